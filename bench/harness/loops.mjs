@@ -1,0 +1,19 @@
+// Plain JavaScript loops that several suites use as peers.
+
+export function sumLoop(x) {
+  let total = 0;
+  for (let i = 0; i < x.length; i++) total += x[i];
+  return total;
+}
+
+export function validSumLoop(x, validity) {
+  let total = 0;
+  for (let i = 0; i < x.length; i++) if ((validity[i >> 3] >> (i & 7)) & 1) total += x[i];
+  return total;
+}
+
+export function dotLoop(x, y) {
+  let total = 0;
+  for (let i = 0; i < x.length; i++) total += x[i] * y[i];
+  return total;
+}

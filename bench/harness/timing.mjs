@@ -1,0 +1,121 @@
+import { createHash } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { samebits } from './library.mjs';
+
+// A contestant is { time(calls), digest() }: the seconds that so many calls take, and a hash of one call's result.
+
+/** How long to measure. `warmUp`, `sample`, `settle` and `budget` are seconds for each contestant. */
+export const EFFORT = {
+  full: { warmUp: 0.02, sample: 0.003, settle: 0.001, rounds: 11, budget: 0.25 },
+  quick: { warmUp: 0.01, sample: 0.0015, settle: 0.001, rounds: 5, budget: 0.05 },
+  glance: { warmUp: 0.006, sample: 0.001, settle: 0, rounds: 3, budget: 0.02 },
+};
+
+const FEWEST_ROUNDS = 3;
+const { backend, threads } = samebits.info();
+export const DEFAULT_CONFIGURATION = { backend, threads };
+
+let compiled = 0;
+
+/** Compiles a function afresh. V8 shares type feedback between equal sources, so each one is made unique. */
+export const compile = (source) => new Function(`return ${source} // ${compiled++}`)();
+
+function repeat(run, calls, sink) {
+  let total = 0;
+  for (let call = 0; call < calls; call++) {
+    const result = run(call);
+    if (typeof result === 'number') total += result;
+    else sink.result = result;
+  }
+  sink.total = total;
+}
+
+/** A hash of a number or an array of numbers, as doubles. */
+export function digest(result) {
+  const doubles = typeof result === 'object' ? toDoubles(result) : Float64Array.of(Number(result));
+  return createHash('sha256').update(doubles).digest('hex');
+}
+
+function toDoubles(result) {
+  const values = result.toTypedArray?.() ?? (ArrayBuffer.isView(result.values) ? result.values : result);
+  return typeof values[0] === 'bigint' ? Float64Array.from(values, Number) : new Float64Array(values);
+}
+
+/** A contestant that calls `run` in a loop of its own, with the library configured as given. */
+export function inProcess(run, configuration) {
+  const loop = compile(repeat);
+  const sink = { total: 0.5, result: undefined };
+  const enter = () => {
+    const now = samebits.info();
+    if (configuration && (now.backend !== configuration.backend || now.threads !== configuration.threads)) {
+      samebits.configure(configuration);
+    }
+  };
+  return {
+    time(calls) {
+      enter();
+      const start = performance.now();
+      loop(run, calls, sink);
+      const seconds = (performance.now() - start) / 1000;
+      sink.result = undefined;
+      return seconds;
+    },
+    digest() {
+      enter();
+      return digest(run(0));
+    },
+  };
+}
+
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** Runs a contestant until it is compiled and its data is in cache, and gives a first estimate of one call. */
+async function warmUp(contestant, effort) {
+  const first = await contestant.time(1);
+  if (first > effort.budget / 2) return first;
+  let spent = 0;
+  let estimate = first;
+  for (let calls = 1; spent < effort.warmUp; calls = Math.min(calls * 4, Math.ceil(effort.sample / estimate))) {
+    const seconds = await contestant.time(calls);
+    spent += seconds;
+    estimate = Math.max(seconds / calls, 1e-10);
+  }
+  return estimate;
+}
+
+let residentAfterCollection = 0;
+
+/** Frees results that peers hold outside the heap, where V8 does not see them pile up. */
+async function collectIfGrown() {
+  if (process.memoryUsage.rss() < residentAfterCollection + 2 ** 30) return;
+  globalThis.gc();
+  await nextTurn();
+  residentAfterCollection = process.memoryUsage.rss();
+}
+
+/** Lets the last contestant's threads stop spinning. It does not sleep, since a core is slow after it wakes. */
+function settle(seconds) {
+  const end = performance.now() + seconds * 1000;
+  while (performance.now() < end);
+}
+
+/** The median seconds of one call of each contestant. They take turns, so that drift hits all alike. */
+export async function race(contestants, effort) {
+  const entries = [];
+  for (const contestant of contestants) {
+    entries.push({ contestant, estimate: await warmUp(contestant, effort), samples: [] });
+  }
+  for (let round = 0; round < effort.rounds; round++) {
+    for (const entry of entries) {
+      if (round >= FEWEST_ROUNDS && round * entry.estimate > effort.budget) continue;
+      await collectIfGrown();
+      settle(effort.settle);
+      const calls = Math.ceil(effort.sample / entry.estimate);
+      // The others have evicted its data. A call much longer than a sample gains nothing from a warm cache.
+      if (entry.estimate < effort.sample) await entry.contestant.time(Math.ceil(calls / 2));
+      entry.estimate = Math.max((await entry.contestant.time(calls)) / calls, 1e-10);
+      entry.samples.push(entry.estimate);
+    }
+  }
+  return entries.map(({ samples }) => median(samples));
+}

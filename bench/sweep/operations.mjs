@@ -1,0 +1,233 @@
+import { nearOne } from '../harness/data.mjs';
+import { samebits } from '../harness/library.mjs';
+import { SUM_ORDERS } from '../harness/orders.mjs';
+import { fold, hasLanes, inDouble, kahanStep, lanes } from './loops.mjs';
+
+// An operation has its orders, the default first; `call`, which takes the data and options and gives our call; and
+// `loop`, which takes a dialect and the order and gives the body of the plain loop. One that writes has `outType`.
+
+const LANE_ORDERS = ['four-accumulator', 'eigen-sse2', 'eigen-avx2'];
+const GROUP_ORDERS = ['kahan', 'exact', 'sequential', 'polars', 'pandas', 'duckdb'];
+const COMPENSATED = ['kahan', 'polars', 'pandas'];
+
+const unary =
+  (name, extra) =>
+  ({ x }, options) => {
+    const [operation, merged] = [samebits[name], extra ? { ...options, ...extra } : options];
+    return () => operation(x, merged);
+  };
+
+function total(d, order) {
+  if (d.isInteger) return fold(d, d.element, { start: d.zero });
+  if (order === 'kahan') return `let r = 0, c = 0; ${d.each(kahanStep('r', 'c', d.x))}`;
+  return hasLanes(order) ? lanes(d, order, d.x) : fold(d, d.x);
+}
+
+const count = (d) => `let count = 0; ${d.each('count++;')}`;
+const countOf = (d) => (d.hasNulls ? count(d) : 'const count = n;');
+const rounding = (d, order) => (hasLanes(order) ? d.inType : inDouble);
+const products = (d, order, a, b, isDot) =>
+  hasLanes(order) ? lanes(d, order, `${a} * ${b}`, { isDot }) : fold(d, `${a} * ${b}`);
+const variance = (d) =>
+  `let total = 0, count = 0; ${d.each(`total += ${d.x}; count++;`)} const mean = total / count;
+   ${fold(d, `(${d.x} - mean) * (${d.x} - mean)`)} r /= count - 1;`;
+
+function product(d, order) {
+  if (hasLanes(order)) return lanes(d, order, d.x, { op: '*' });
+  return fold(d, d.x, { op: '*', start: 1, round: order === 'sequential' ? inDouble : d.inType });
+}
+
+const extreme = (name, beats, start, result) => ({
+  name,
+  call: unary(name),
+  loop: (d) =>
+    `let r = ${start}, at = -1; ${d.each(`if (${d.x} ${beats} r) { r = ${d.x}; at = i; }`)} return ${result};`,
+});
+
+const running = (d, step, start) => `let r = ${start}; ${d.each(`${step}; out[i] = r;`)} return out;`;
+
+/** The array that a running total of a dialect's elements is written to. */
+function totalsType(d, order) {
+  if (d.zero === '0n') return globalThis[d.ArrayType];
+  return d.bytes === 4 && ['polars', 'numpy', 'pandas'].includes(order) ? Float32Array : Float64Array;
+}
+
+const scanOf = (op, step, details) => ({
+  name: `scan-${op}`,
+  call:
+    ({ x, out }) =>
+    () =>
+      samebits.scan(x, op, { out }),
+  outType: () => Float64Array,
+  loop: step,
+  ...details,
+});
+
+const grouped = (name, loop, orders) => ({
+  name: `group-${name}`,
+  orders,
+  call({ x, id, groups }, options) {
+    const resolved = samebits.groupBy(id, { groups });
+    return () => resolved[name](x, options);
+  },
+  loop: (d, order) =>
+    `const r = new Float64Array(groups), c = new Float64Array(groups), counts = new Float64Array(groups); ${loop(d, order)} return r;`,
+});
+
+function groupTotal(d, order, more = '') {
+  if (d.isInteger || !COMPENSATED.includes(order)) return d.each(`const g = id[i]; r[g] += ${d.x}; ${more}`);
+  return d.each(`const g = id[i]; ${kahanStep('r[g]', 'c[g]', d.x, order === 'kahan' ? inDouble : d.inType)} ${more}`);
+}
+
+const groupMean = (d, order) =>
+  `${groupTotal(d, order, 'counts[g]++;')} for (let g = 0; g < groups; g++) r[g] /= counts[g];`;
+const groupExtreme = (beats, start) => (d) =>
+  `r.fill(${start}); ${d.each(`if (${d.x} ${beats} r[id[i]]) r[id[i]] = ${d.x};`)}`;
+const groupVariance = (d) =>
+  `${groupMean(d, 'sequential')} ${d.each(`const g = id[i], off = ${d.x} - r[g]; c[g] += off * off;`)}
+   for (let g = 0; g < groups; g++) r[g] = c[g] / (counts[g] - 1);`;
+
+const elementwise = (name, call, before, value) => ({
+  name,
+  call,
+  outType: () => Float64Array,
+  loop: (d) => `${before(d)} ${d.each(`out[i] = ${value(d)};`)} return out;`,
+});
+
+/** Every operation that takes values. */
+export const OPERATIONS = [
+  { name: 'sum', orders: SUM_ORDERS, call: unary('sum'), loop: (d, order) => `${total(d, order)} return r;` },
+  {
+    name: 'mean',
+    orders: SUM_ORDERS,
+    call: unary('mean'),
+    loop: (d, order) => `${total(d, order)} ${countOf(d)} return ${rounding(d, order)('Number(r) / count')};`,
+  },
+  { name: 'count', call: unary('count'), loop: (d) => `${count(d)} return count;` },
+  {
+    name: 'dot',
+    orders: ['tiled', 'exact', 'sequential', 'polars', ...LANE_ORDERS],
+    call:
+      ({ x, y }, options) =>
+      () =>
+        samebits.dot(x, y, options),
+    loop: (d, order) => `${products(d, order, d.x, d.y, true)} return r;`,
+  },
+  {
+    name: 'squaredNorm',
+    orders: ['tiled', 'exact', ...LANE_ORDERS],
+    call: unary('squaredNorm'),
+    loop: (d, order) => `${products(d, order, d.x, d.x)} return r;`,
+  },
+  {
+    name: 'norm',
+    orders: ['tiled', 'exact', ...LANE_ORDERS],
+    call: unary('norm'),
+    loop: (d, order) => `${products(d, order, d.x, d.x)} return ${rounding(d, order)('Math.sqrt(r)')};`,
+  },
+  { name: 'norm-1', call: unary('norm', { p: 1 }), loop: (d) => `${fold(d, `Math.abs(${d.x})`)} return r;` },
+  {
+    name: 'norm-2.5',
+    call: unary('norm', { p: 2.5 }),
+    loop: (d) => `${fold(d, `Math.abs(${d.x}) ** 2.5`)} return r ** 0.4;`,
+  },
+  {
+    name: 'norm-Infinity',
+    call: unary('norm', { p: Infinity }),
+    loop: (d) => `let r = 0; ${d.each(`const size = Math.abs(${d.x}); if (size > r) r = size;`)} return r;`,
+  },
+  {
+    name: 'product',
+    orders: ['sequential', 'polars', 'numpy', ...LANE_ORDERS],
+    values: nearOne,
+    call: unary('product'),
+    loop: (d, order) => `${product(d, order)} return r;`,
+  },
+  {
+    name: 'variance',
+    orders: ['two-pass', 'numpy', 'pandas'],
+    call: unary('variance'),
+    loop: (d) => `${variance(d)} return r;`,
+  },
+  {
+    name: 'std',
+    orders: ['two-pass', 'numpy', 'pandas'],
+    call: unary('std'),
+    loop: (d) => `${variance(d)} return Math.sqrt(r);`,
+  },
+  extreme('min', '<', 'Infinity', 'r'),
+  extreme('max', '>', '-Infinity', 'r'),
+  extreme('argMin', '<', 'Infinity', 'at'),
+  extreme('argMax', '>', '-Infinity', 'at'),
+  {
+    name: 'cumsum',
+    orders: ['sequential', 'tree', 'polars', 'numpy', 'pandas'],
+    outType: totalsType,
+    call({ x, out }, options) {
+      const merged = { ...options, out };
+      return () => samebits.cumsum(x, merged);
+    },
+    loop: (d, order) =>
+      running(d, `r = ${(['numpy', 'pandas'].includes(order) ? d.inType : inDouble)(`r + ${d.element}`)}`, d.zero),
+  },
+  scanOf('add', (d) => running(d, `r += ${d.element}`, d.zero), { outType: totalsType }),
+  scanOf('mul', (d) => running(d, `r *= ${d.x}`, 1), { values: nearOne }),
+  scanOf('min', (d) => running(d, `if (${d.x} < r) r = ${d.x}`, 'Infinity')),
+  scanOf('max', (d) => running(d, `if (${d.x} > r) r = ${d.x}`, '-Infinity')),
+  {
+    name: 'compact',
+    call:
+      ({ x, keep }) =>
+      () =>
+        samebits.compact(x, keep),
+    loop: (d) => `let count = 0; for (let i = 0; i < n; i++) count += keep[i];
+      const r = new ${d.ArrayType}(count);
+      for (let i = 0, at = 0; at < count; i++) { r[at] = ${d.orElse(d.element, d.zero)}; at += keep[i]; } return r;`,
+  },
+  grouped('sum', groupTotal, GROUP_ORDERS),
+  grouped('mean', groupMean, GROUP_ORDERS),
+  grouped('variance', groupVariance),
+  grouped('min', groupExtreme('<', 'Infinity')),
+  grouped('max', groupExtreme('>', '-Infinity')),
+  grouped('count', (d) => d.each('r[id[i]]++;')),
+  elementwise(
+    'evaluate',
+    ({ x, y, out }) =>
+      () =>
+        samebits.expr(x).mul(1.5).add(y).evaluate({ out }),
+    () => '',
+    (d) => `${d.x} * 1.5 + ${d.y}`,
+  ),
+  elementwise(
+    'axpy',
+    ({ x, out }) =>
+      () =>
+        samebits.axpy(1.5, x, out),
+    () => '',
+    (d) => `1.5 * ${d.x} + out[i]`,
+  ),
+  elementwise(
+    'normalize',
+    ({ x, out }) =>
+      () =>
+        samebits.normalize(x, { out }),
+    (d) => `${fold(d, `${d.x} * ${d.x}`)} const factor = 1 / Math.sqrt(r);`,
+    (d) => `${d.x} * factor`,
+  ),
+  elementwise(
+    'project',
+    ({ x, y, out }) =>
+      () =>
+        samebits.project(x, y, { out }),
+    (d) =>
+      `let along = 0, size = 0; ${d.each(`along += ${d.x} * ${d.y}; size += ${d.y} * ${d.y};`)} const factor = along / size;`,
+    (d) => `${d.y} * factor`,
+  ),
+].flatMap(({ orders = [undefined], ...operation }) =>
+  orders.map((order, k) => ({
+    ...operation,
+    order,
+    isDefault: k === 0,
+    name: [operation.name, order].join(' ').trim(),
+  })),
+);
