@@ -1,5 +1,5 @@
 // Runs samebits beside its peers. See README.md.
-import { readdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { runChild } from './harness/children.mjs';
 import { parseCommandLine, refuse } from './harness/command-line.mjs';
 import { duration, figure, percent, printList, rounded, tableHead, tableLine, times } from './harness/format.mjs';
@@ -7,7 +7,22 @@ import { machine } from './harness/machine.mjs';
 import { STANDARD_SIZES } from './harness/sizes.mjs';
 import * as verdicts from './harness/verdicts.mjs';
 
-const SUITES = readdirSync(new URL('suites', import.meta.url)).map((file) => file.replace('.mjs', ''));
+const SUITES = [
+  'sum',
+  'inputs',
+  'exact',
+  'extremes',
+  'variance',
+  'dot',
+  'accumulators',
+  'numpy',
+  'groups',
+  'scans',
+  'compact',
+  'vectors',
+  'error',
+  'memory',
+];
 const USAGE = `usage: node bench/run.mjs [suite or part of a row name…] [--sizes 4k,1M] [--quick] [--json file] [--list]
 suites: ${SUITES.join(', ')}`;
 const COLUMNS = [

@@ -4,14 +4,13 @@ import { samebits } from './library.mjs';
 
 // A contestant is { time(calls), digest() }: the seconds that so many calls take, and a hash of one call's result.
 
-/** How long to measure. `warmUp`, `sample`, `settle` and `budget` are seconds for each contestant. */
+/** How long to measure. `warmUp`, `sample`, `settle` and `budget` are seconds; past its budget, a contestant sits out. */
 export const EFFORT = {
-  full: { warmUp: 0.02, sample: 0.003, settle: 0.001, rounds: 11, budget: 0.25 },
-  quick: { warmUp: 0.01, sample: 0.0015, settle: 0.001, rounds: 5, budget: 0.05 },
-  glance: { warmUp: 0.006, sample: 0.001, settle: 0, rounds: 3, budget: 0.02 },
+  full: { warmUp: 0.02, sample: 0.003, settle: 0.001, rounds: 11, fewestRounds: 3, budget: 0.25 },
+  quick: { warmUp: 0.01, sample: 0.0015, settle: 0.001, rounds: 5, fewestRounds: 1, budget: 0.05 },
+  glance: { warmUp: 0.006, sample: 0.001, settle: 0, rounds: 3, fewestRounds: 1, budget: 0.02 },
 };
 
-const FEWEST_ROUNDS = 3;
 const { backend, threads } = samebits.info();
 export const DEFAULT_CONFIGURATION = { backend, threads };
 
@@ -107,7 +106,7 @@ export async function race(contestants, effort) {
   }
   for (let round = 0; round < effort.rounds; round++) {
     for (const entry of entries) {
-      if (round >= FEWEST_ROUNDS && round * entry.estimate > effort.budget) continue;
+      if (round >= effort.fewestRounds && round * entry.estimate > effort.budget) continue;
       await collectIfGrown();
       settle(effort.settle);
       const calls = Math.ceil(effort.sample / entry.estimate);

@@ -29,7 +29,7 @@ const TYPED_KINDS = [
   { kind: 'dense', wrap: (stored) => stored },
   { kind: 'nulls', wrap: (stored, n) => column(stored, { validity: validity(n) }), isPresent: IS_VALID },
   { kind: 'chunks', wrap: (stored, n) => column(stored, { chunks: [n >> 2, n >> 1, n - (n >> 2) - (n >> 1)] }) },
-  { kind: 'arrow', wrap: arrowVector, isPresent: IS_VALID },
+  { kind: 'arrow-vector', wrap: arrowVector, isPresent: IS_VALID },
   {
     kind: 'strided',
     spread: 2,
