@@ -16,10 +16,27 @@ const shapes = {
   nearOne: (seed, i) => 1 + unit(seed, i) / 64, // for products
 };
 
-/** The values of a case: {shape, seed, n, dtype: 'f64' | 'f32' | 'i32'}. */
+const types = {
+  f64: Float64Array,
+  f32: Float32Array,
+  i8: Int8Array,
+  u8: Uint8Array,
+  i16: Int16Array,
+  u16: Uint16Array,
+  i32: Int32Array,
+  u32: Uint32Array,
+  i64: BigInt64Array,
+  u64: BigUint64Array,
+};
+
+const bits32 = (seed, i) => hash(seed, 0, i);
+const bits64 = (seed, i) => (BigInt(hash(seed, 1, i)) << 32n) | BigInt(hash(seed, 0, i));
+
+/** The values of a case: {shape, seed, n, dtype}. Integers ignore `shape` and fill their type's range. */
 export function values({ shape, seed, n, dtype }) {
-  const out = new { f64: Float64Array, f32: Float32Array, i32: Int32Array }[dtype](n);
-  for (let i = 0; i < n; i++) out[i] = dtype === 'i32' ? hash(seed, 0, i) | 0 : shapes[shape](seed, i);
+  const element = dtype[0] === 'f' ? shapes[shape] : dtype.endsWith('64') ? bits64 : bits32;
+  const out = new types[dtype](n);
+  for (let i = 0; i < n; i++) out[i] = element(seed, i);
   return out;
 }
 
