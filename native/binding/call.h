@@ -1,0 +1,105 @@
+// One call from lib/kernels/native/call.ts. Its numbers arrive in the frame, memory that both sides see, because N-API
+// is slow to pass them. Its buffers are the arguments. Nothing in either is trusted.
+#pragma once
+
+#include <napi.h>
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "kernels/interface/kernels.h"
+
+namespace samebits {
+
+// The addon's state in one JavaScript environment.
+struct Instance {
+  const Kernels* kernels = nullptr;
+  size_t threads = 1;
+  std::shared_ptr<std::vector<double>> frame = std::make_shared<std::vector<double>>();
+  // Kept from call to call, to spare allocations.
+  std::vector<Piece> pieces;
+  std::vector<Column> columns;
+  std::vector<Step> steps;
+};
+
+struct Bytes {
+  void* data;
+  size_t size;
+};
+
+// Takes the arguments in the order in which they were written. Each method throws for what does not fit.
+class Call {
+ public:
+  // No row, offset or length is larger, so their sums and small multiples cannot overflow.
+  static constexpr size_t kLargest = size_t{1} << 53;
+
+  explicit Call(const Napi::CallbackInfo& info);
+
+  const Kernels& kernels() const { return *instance_.kernels; }
+  Napi::Env env() const { return info_.Env(); }
+
+  double number() {
+    require(word_ < frameEnd_, "more numbers");
+    return *word_++;
+  }
+
+  ptrdiff_t integer(ptrdiff_t least, ptrdiff_t most) {
+    const double value = number();
+    require(value >= least && value <= most, "a number within its range");
+    require(static_cast<ptrdiff_t>(value) == value, "an integer");
+    return static_cast<ptrdiff_t>(value);
+  }
+
+  size_t size(size_t most = kLargest) { return integer(0, most); }
+  bool flag() { return size(1); }
+
+  template <class Enum>
+  Enum choice() {
+    return static_cast<Enum>(size(static_cast<size_t>(Enum::Last)));
+  }
+
+  // At least one row.
+  Range range() {
+    const size_t start = size();
+    return {start, static_cast<size_t>(integer(start + 1, kLargest))};
+  }
+
+  // A source that has the rows of `range`.
+  Source source(Range range);
+
+  Bytes bytes();
+
+  // A buffer of at least `length` elements.
+  template <class T>
+  T* array(size_t length) {
+    return static_cast<T*>(elements(length, sizeof(T)));
+  }
+
+  void* elements(size_t length, size_t elementSize);
+
+  // Further results go to the start of the frame, once all arguments are taken.
+  void setResult(size_t index, double value) {
+    require(index < instance_.frame->size(), "room for its results");
+    (*instance_.frame)[index] = value;
+  }
+
+  void require(bool condition, const char* expected) const {
+    if (!condition) refuse(expected);
+  }
+
+ private:
+  [[noreturn]] void refuse(const char* expected) const;
+  Piece piece();
+  Column column(Range range);
+  Step step(size_t columnCount, size_t& registerCount);
+
+  const Napi::CallbackInfo& info_;
+  Instance& instance_;
+  std::vector<napi_value> listed_;
+  size_t nextBuffer_ = 0;
+  const double* word_;
+  const double* frameEnd_;
+};
+
+}  // namespace samebits

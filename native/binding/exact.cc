@@ -1,0 +1,7 @@
+#include "binding/exports.h"
+
+namespace samebits {
+
+void exportExactKernels(Exports&) {}
+
+}  // namespace samebits

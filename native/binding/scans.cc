@@ -1,0 +1,7 @@
+#include "binding/exports.h"
+
+namespace samebits {
+
+void exportScanKernels(Exports&) {}
+
+}  // namespace samebits

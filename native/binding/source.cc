@@ -1,0 +1,107 @@
+// Unpacks a source, and proves that each of its rows lies inside its buffer.
+#include <algorithm>
+
+#include "binding/call.h"
+
+namespace samebits {
+namespace {
+
+constexpr ptrdiff_t kLargestStep = Call::kLargest;
+constexpr size_t kMostRegisters = 16384;
+
+// The operands that each Operator takes. Linear takes up to that many.
+constexpr size_t kOperandCounts[] = {1, kMostOperands, 2, 2, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 3, 1, 1};
+static_assert(std::size(kOperandCounts) == static_cast<size_t>(Operator::Last) + 1);
+
+// The lowest and highest index that some rows touch.
+struct Extent {
+  ptrdiff_t lowest;
+  ptrdiff_t highest;
+
+  bool extend(size_t count, ptrdiff_t stride) {
+    ptrdiff_t span;
+    if (__builtin_mul_overflow(count - 1, stride, &span) || span < -kLargestStep || span > kLargestStep) return false;
+    (span < 0 ? lowest : highest) += span;
+    return true;
+  }
+};
+
+}  // namespace
+
+Piece Call::piece() {
+  Piece piece;
+  piece.start = size();
+  piece.length = integer(1, kLargestStep);
+  piece.type = choice<ElementType>();
+  piece.offset = size();
+  piece.stride = integer(-kLargestStep, kLargestStep);
+  piece.panelLength = size();
+  piece.panelStride = size();
+  const ptrdiff_t validityOffset = integer(-1, kLargestStep);
+
+  Extent extent = {piece.offset, piece.offset};
+  const bool fits = piece.panelLength == 0
+                        ? extent.extend(piece.length, piece.stride)
+                        : piece.length % piece.panelLength == 0 && extent.extend(piece.panelLength, piece.stride) &&
+                              extent.extend(piece.length / piece.panelLength, piece.panelStride);
+  require(fits && extent.lowest >= 0, "a view inside its buffer");
+  if (piece.type == ElementType::Bit) {
+    require(piece.stride == 1 && piece.panelLength == 0, "consecutive bits");
+    piece.values = array<uint8_t>(extent.highest / 8 + 1);
+  } else {
+    piece.values = elements(extent.highest + 1, elementSize(piece.type));
+  }
+  piece.validity = validityOffset < 0 ? nullptr : array<uint8_t>((validityOffset + piece.length + 7) / 8);
+  piece.validityOffset = std::max<ptrdiff_t>(validityOffset, 0);
+  return piece;
+}
+
+Column Call::column(Range range) {
+  std::vector<Piece>& pieces = instance_.pieces;
+  const size_t count = integer(1, pieces.capacity() - pieces.size());
+  for (size_t p = 0; p < count; ++p) pieces.push_back(piece());
+  const Column column = {&pieces.back() - (count - 1), count};
+  require(column.pieces->start <= range.start && pieces.back().end() >= range.end, "pieces that cover the rows");
+  for (const Piece* next = column.pieces + 1; next <= &pieces.back(); ++next) {
+    require(next->start == next[-1].end() && next->type == next[-1].type, "consecutive pieces of one type");
+  }
+  return column;
+}
+
+Step Call::step(size_t columnCount, size_t& registerCount) {
+  Step step{};
+  step.op = choice<Operator>();
+  // Registers come into use in order, so all below the count have been written.
+  step.target = size(std::min(registerCount, kMostRegisters));
+  const size_t most = kOperandCounts[static_cast<size_t>(step.op)];
+  step.operandCount = integer(step.op == Operator::Linear ? 1 : most, most);
+  for (size_t k = 0; k < step.operandCount; ++k) {
+    const bool mayBeConstant =
+        step.op != Operator::Load && step.op != Operator::NanToNull && (step.op != Operator::Where || k > 0);
+    const ptrdiff_t slots = step.op == Operator::Load ? columnCount : registerCount;
+    step.operands[k].slot = integer(mayBeConstant ? kConstantSlot : 0, slots - 1);
+    step.operands[k].number = number();
+  }
+  registerCount = std::max(registerCount, step.target + 1);
+  return step;
+}
+
+Source Call::source(Range range) {
+  // The lists never outgrow the room that came with the frame, so pointers into them hold.
+  std::vector<Column>& columns = instance_.columns;
+  std::vector<Step>& steps = instance_.steps;
+  const size_t firstPiece = instance_.pieces.size();
+  const size_t columnCount = integer(1, columns.capacity() - columns.size());
+  const size_t stepCount = size(steps.capacity() - steps.size());
+  Source source = {columns.data() + columns.size(), steps.data() + steps.size(), stepCount, 0, false};
+  for (size_t c = 0; c < columnCount; ++c) columns.push_back(column(range));
+  for (size_t s = 0; s < stepCount; ++s) {
+    steps.push_back(step(columnCount, source.registerCount));
+    source.nullable |= steps.back().op == Operator::NanToNull;
+  }
+  for (size_t p = firstPiece; p < instance_.pieces.size(); ++p)
+    source.nullable |= instance_.pieces[p].validity != nullptr;
+  return source;
+}
+
+}  // namespace samebits

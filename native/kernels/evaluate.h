@@ -1,0 +1,47 @@
+// Stores a source's rows, with 0 for nulls.
+#pragma once
+
+#include "kernels/output.h"
+#include "kernels/tree.h"
+
+inline void storeValidity(const Word* validity, size_t count, uint8_t* to) {
+  Word all[kTileWords];
+  if (!validity) appendBits(all, 0, nullptr, 0, count);
+  std::memcpy(to, validity ? validity : all, (count + 7) / 8);
+}
+
+inline void storeValues(const double* values, size_t row, size_t count, const Destination& to) {
+  if (to.type == ElementType::Float32) {
+    convert(values, 1, count, static_cast<float*>(to.values) + row);
+  } else if (to.type == ElementType::Uint8) {
+    uint8_t* __restrict bytes = static_cast<uint8_t*>(to.values) + row;
+    for (size_t i = 0; i < count; ++i) bytes[i] = values[i] != 0;
+  } else if (double* doubles = static_cast<double*>(to.values) + row; to.streaming) {
+    streamTo(doubles, values, count);
+  } else if (doubles != values) {
+    std::memmove(doubles, values, count * sizeof(double));
+  }
+}
+
+inline void evaluateOnOneThread(const Source& source, Range range, const Destination& to) {
+  Interpreter interpreter(source);
+  alignas(64) double filled[kTileLength];
+  const bool direct = to.type == ElementType::Float64 && !to.streaming;
+  for (size_t row = range.start; row < range.end; row += kTileLength) {
+    const size_t count = std::min(kTileLength, range.end - row);
+    double* staging = direct ? static_cast<double*>(to.values) + row : filled;
+    Tile<double> tile = interpreter.run(row, count, staging);
+    if (tile.validity) {
+      fillNulls(tile.values, tile.validity, count, 0.0, staging);
+      tile.values = staging;
+    }
+    storeValues(tile.values, row, count, to);
+    if (to.validity) storeValidity(tile.validity, count, to.validity + row / 8);
+  }
+  if (to.streaming) endStreaming();
+}
+
+inline void evaluate(const Source& source, Range range, const Destination& to) {
+  reduceInParallel(
+      range, source.cost(), SplitAtTile(), [&](Range part) { return evaluateOnOneThread(source, part, to), 0; }, Add());
+}

@@ -1,0 +1,188 @@
+// Runs a formula's program, one tile at a time. A comparison gives 1 or 0.
+#pragma once
+
+#include "kernels/gather.h"
+
+class Interpreter {
+ public:
+  explicit Interpreter(const Source& source) : source_(source), registers_(nearby_) {
+    if (source.registerCount > kNearbyRegisters) {
+      distant_.reset(new Register[source.registerCount]);
+      registers_ = distant_.get();
+    }
+  }
+
+  // The last step writes to `destination` if there is one, unless it can pass its operand on in place.
+  Tile<double> run(size_t row, size_t count, double* destination = nullptr) {
+    const Step* last = source_.steps + source_.stepCount - 1;
+    for (const Step* step = source_.steps; step <= last; ++step) {
+      Register& target = registers_[step->target];
+      if (step->op == Operator::Load) {
+        const Column& column = source_.columns[step->operands[0].slot];
+        target.tile = {gatherValues(column, row, count, target.values),
+                       gatherValidity(column, row, count, target.validity)};
+      } else {
+        perform(*step, count, target, step == last && destination ? destination : target.values);
+      }
+    }
+    return registers_[last->target].tile;
+  }
+
+ private:
+  using P = Packet<double>;
+  static constexpr size_t kNearbyRegisters = 6;
+
+  struct Register {
+    alignas(64) double values[kTileLength];
+    Word validity[kTileWords];
+    Tile<double> tile;
+  };
+
+  // A constant is a packet's worth of values whose index is masked to 0, so one loop serves both kinds of operand.
+  struct Input {
+    const double* values;
+    size_t indexMask;
+    double factor;
+
+    SAMEBITS_INLINE P packet(size_t i) const { return load<P>(values + (i & indexMask)); }
+    SAMEBITS_INLINE P single(size_t i) const { return splat<P>(values[i & indexMask]); }
+  };
+
+  template <class Compute, class... Inputs>
+  static void map(size_t count, double* to, Compute compute, Inputs... inputs) {
+    size_t i = 0;
+#pragma GCC unroll 2
+    for (; i < count / kWidth<double> * kWidth<double>; i += kWidth<double>)
+      store(to + i, compute(inputs.packet(i)...));
+    for (; i < count; ++i) to[i] = compute(inputs.single(i)...)[0];
+  }
+
+  template <class Mask>
+  static SAMEBITS_INLINE P oneWhere(Mask mask) {
+    return (P)((BitsOf<P>)mask & bitsOf(splat<P>(1)));
+  }
+
+  static void linear(const Input* in, size_t terms, size_t count, double* to) {
+    const double k0 = in[0].factor, k1 = in[1].factor, k2 = in[2].factor, k3 = in[3].factor;
+    switch (terms) {
+      case 1:
+        return map(
+            count, to, [=](P a) { return a * k0; }, in[0]);
+      case 2:
+        return map(
+            count, to, [=](P a, P b) { return a * k0 + b * k1; }, in[0], in[1]);
+      case 3:
+        return map(
+            count, to, [=](P a, P b, P c) { return a * k0 + b * k1 + c * k2; }, in[0], in[1], in[2]);
+      default:
+        return map(
+            count, to, [=](P a, P b, P c, P d) { return a * k0 + b * k1 + c * k2 + d * k3; }, in[0], in[1], in[2],
+            in[3]);
+    }
+  }
+
+  static void compute(const Step& step, const Input* in, size_t count, double* to) {
+    const auto unary = [&](auto compute) { map(count, to, compute, in[0]); };
+    const auto binary = [&](auto compute) { map(count, to, compute, in[0], in[1]); };
+    switch (step.op) {
+      case Operator::Linear:
+        return linear(in, step.operandCount, count, to);
+      case Operator::Multiply:
+        return binary([](P a, P b) { return a * b; });
+      case Operator::Divide:
+        return binary([](P a, P b) { return a / b; });
+      case Operator::Abs:
+        return unary([](P a) { return magnitude(a); });
+      case Operator::Sqrt:
+        return unary([](P a) -> P { return squareRoot(a); });
+      case Operator::Min:
+        return binary([](P a, P b) { return minimum(a, b); });
+      case Operator::Max:
+        return binary([](P a, P b) { return maximum(a, b); });
+      case Operator::Less:
+        return binary([](P a, P b) { return oneWhere(a < b); });
+      case Operator::LessOrEqual:
+        return binary([](P a, P b) { return oneWhere(a <= b); });
+      case Operator::Equal:
+        return binary([](P a, P b) { return oneWhere(a == b); });
+      case Operator::NotEqual:
+        return binary([](P a, P b) { return oneWhere(a != b); });
+      case Operator::And:
+        return binary([](P a, P b) { return oneWhere((a != 0) & (b != 0)); });
+      case Operator::Or:
+        return binary([](P a, P b) { return oneWhere((a != 0) | (b != 0)); });
+      case Operator::Where:
+        return map(
+            count, to, [](P mask, P a, P b) { return mask != 0 ? a : b; }, in[0], in[1], in[2]);
+      case Operator::RoundToSingle:
+        return unary(
+            [](P a) { return __builtin_convertvector(__builtin_convertvector(a, Vector<float, kWidth<double>>), P); });
+      case Operator::Load:
+      case Operator::NanToNull:
+        return unary([](P a) { return a; });
+    }
+  }
+
+  void perform(const Step& step, size_t count, Register& target, double* to) {
+    P constants[kMostOperands];
+    Input in[kMostOperands] = {};
+    const Word* present[kMostOperands] = {};
+    bool anyNull = false;
+    for (size_t k = 0; k < step.operandCount; ++k) {
+      const Operand& operand = step.operands[k];
+      if (operand.slot == kConstantSlot) {
+        constants[k] = splat<P>(operand.number);
+        in[k] = {reinterpret_cast<const double*>(&constants[k]), 0, 1};
+      } else {
+        const Tile<double>& tile = registers_[operand.slot].tile;
+        in[k] = {tile.values, ~size_t{0}, operand.number};
+        present[k] = tile.validity;
+        anyNull |= tile.validity != nullptr;
+      }
+    }
+    if (step.op == Operator::NanToNull) return nanToNull(step, in[0].values, present[0], count, target);
+    if (anyNull && step.op == Operator::Where) {
+      choosePresence(in[0], present, count, target);
+    } else if (anyNull) {
+      for (size_t w = 0; w < wordsFor(count); ++w) {
+        target.validity[w] =
+            wordOf(present[0], w) & wordOf(present[1], w) & wordOf(present[2], w) & wordOf(present[3], w);
+      }
+    }
+    compute(step, in, count, to);
+    target.tile = {to, anyNull ? target.validity : nullptr};
+  }
+
+  static SAMEBITS_INLINE Word wordOf(const Word* validity, size_t w) { return validity ? validity[w] : ~Word{0}; }
+
+  // A null in the mask is unset, and only the chosen operand can make a null.
+  void choosePresence(Input& mask, const Word* const* present, size_t count, Register& target) {
+    if (present[0]) {
+      fillNulls(mask.values, present[0], count, 0.0, filledMask_);
+      mask.values = filledMask_;
+    }
+    Word chosen[kTileWords];
+    bitsWhere(mask.values, count, chosen, [](P v) { return v != 0; });
+    for (size_t w = 0; w < wordsFor(count); ++w) {
+      const Word word = (chosen[w] & wordOf(present[1], w)) | (~chosen[w] & wordOf(present[2], w));
+      target.validity[w] = word & lowBits(count - w * kWordBits);
+    }
+  }
+
+  void nanToNull(const Step& step, const double* values, const Word* present, size_t count, Register& target) {
+    Word numbers[kTileWords];
+    bitsWhere(values, count, numbers, [](P v) { return v == v; });
+    for (size_t w = 0; w < wordsFor(count); ++w) target.validity[w] = numbers[w] & wordOf(present, w);
+    // Stored rows stay where they are, but the operand's register may be reused.
+    if (values == registers_[step.operands[0].slot].values && values != target.values) {
+      values = static_cast<double*>(std::memcpy(target.values, values, count * sizeof(double)));
+    }
+    target.tile = {values, target.validity};
+  }
+
+  const Source& source_;
+  Register* registers_;
+  std::unique_ptr<Register[]> distant_;
+  Register nearby_[kNearbyRegisters];
+  double filledMask_[kTileLength];
+};

@@ -1,0 +1,109 @@
+// The least or greatest value and its first row. NaN wins, and −0 ranks below +0.
+#pragma once
+
+#include "kernels/tree.h"
+
+template <bool kGreatest, class T>
+SAMEBITS_INLINE bool outranks(T challenger, T holder) {
+  if (holder != holder || challenger != challenger) return holder == holder;
+  if (challenger == holder) return std::signbit(challenger) != kGreatest && std::signbit(holder) == kGreatest;
+  return kGreatest ? challenger > holder : challenger < holder;
+}
+
+template <bool kGreatest, class T>
+constexpr T kWeakest = kGreatest ? -std::numeric_limits<T>::infinity() : std::numeric_limits<T>::infinity();
+
+// The hardware's minimum loses NaN and the sign of zero, so both are tracked beside it. If the least value is a zero,
+// no value is below it and any sign bit belongs to a −0; the greatest mirrors that.
+template <bool kGreatest, class Rows, class T = typename Rows::Element>
+T extremeOfRows(Rows rows, size_t count) {
+  constexpr size_t kGroup = std::max<size_t>(8, std::min<size_t>(32, 4 * kWidth<T>));
+  using L = Lanes<T, kGroup>;
+  using P = typename L::Part;
+  const auto better = [](P a, P b) -> P { return kGreatest ? greater(a, b) : lesser(a, b); };
+  const auto signs = [](BitsOf<P> a, BitsOf<P> b) { return kGreatest ? a & b : a | b; };
+
+  P best[2] = {splat<P>(kWeakest<kGreatest, T>), splat<P>(kWeakest<kGreatest, T>)};
+  BitsOf<P> sign = bitsOf(best[0]);
+  BitsOf<P> unordered{};
+  size_t i = 0;
+  for (; i + kGroup <= count; i += kGroup) {
+    const L group = rows.template lanes<kGroup>(i);
+    SAMEBITS_UNROLL
+    for (size_t k = 0; k < L::kPackets; k += 2) {
+      const P a = group.parts[k], b = group.parts[k + 1];
+      best[k / 2 % 2] = better(best[k / 2 % 2], better(a, b));
+      sign = signs(sign, signs(bitsOf(a), bitsOf(b)));
+      unordered |= bitsOf<P>(eitherNaN(a, b));
+    }
+  }
+  for (; i < count; ++i) {
+    const P single = splat<P>(rows[i]);
+    best[0] = better(best[0], single);
+    sign = signs(sign, bitsOf(single));
+    unordered |= bitsOf<P>(eitherNaN(single, single));
+  }
+  if (signBits((P)unordered)) return std::numeric_limits<T>::quiet_NaN();
+  const P merged = better(best[0], best[1]);
+  T value = merged[0];
+  for (size_t j = 1; j < L::kStep; ++j)
+    value = kGreatest ? std::max<T>(value, merged[j]) : std::min<T>(value, merged[j]);
+  if (value != 0) return value;
+  const bool negative = kGreatest ? signBits((P)~sign) == 0 : signBits((P)sign) != 0;
+  return negative ? T{-0.0} : T{0};
+}
+
+// The first present row that nothing outranks, given that none outranks `value`.
+template <bool kGreatest, class T>
+size_t findExtreme(const Source& source, Range range, T value) {
+  constexpr size_t kStretch = 64;
+  Reader reader(source);
+  for (size_t row = range.start; row < range.end; row += kTileLength) {
+    const size_t count = std::min(kTileLength, range.end - row);
+    const Tile<T> tile = reader.read<T>(row, count);
+    for (size_t first = 0; first < count; first += kStretch) {
+      const size_t end = std::min(count, first + kStretch);
+      if (value == value && end - first == kStretch) {
+        BitsOf<Packet<T>> equal{};
+        for (size_t i = first; i < end; i += kWidth<T>)
+          equal |= (BitsOf<Packet<T>>)(load<Packet<T>>(tile.values + i) == value);
+        if (!signBits((Packet<T>)equal)) continue;
+      }
+      for (size_t i = first; i < end; ++i) {
+        if (!outranks<kGreatest>(value, tile.values[i]) && (!tile.validity || isSet(tile.validity, i))) return row + i;
+      }
+    }
+  }
+  return range.end;
+}
+
+template <bool kGreatest, class T>
+Extreme extremeOf(const Source& source, Range range, bool locate) {
+  const auto first = [](Extreme a, Extreme b) { return outranks<kGreatest>(b.value, a.value) ? b : a; };
+  // Until it is located, an extreme's row is the start of the stretch that holds it.
+  const size_t stretch = locate ? 2 * kTileLength : range.length();
+  const auto subtree = [&](Range part) {
+    Reader reader(source);
+    Extreme best = {kWeakest<kGreatest, T>, part.start};
+    for (size_t start = part.start; start < part.end; start += stretch) {
+      reader.forEachRead<T>({start, std::min(part.end, start + stretch)}, [&](size_t row, size_t count) {
+        const auto reduce = [&](auto rows) { return extremeOfRows<kGreatest>(rows, count); };
+        best = first(best, {reader.visit<T, T>(row, count, kWeakest<kGreatest, T>, reduce), row});
+      });
+    }
+    return best;
+  };
+  Extreme best = reduceInParallel(range, source.cost(), SplitAtTile(), subtree, first);
+  // Nulls pass for the weakest value, so only a search tells whether any row is present.
+  if (locate || best.value == kWeakest<kGreatest, T>) {
+    best.row = findExtreme<kGreatest, T>(source, {best.row, range.end}, best.value);
+  }
+  return best;
+}
+
+inline Extreme extreme(const Source& source, Range range, bool greatest, bool locate) {
+  if (source.holds(ElementType::Float32)) {
+    return greatest ? extremeOf<true, float>(source, range, locate) : extremeOf<false, float>(source, range, locate);
+  }
+  return greatest ? extremeOf<true, double>(source, range, locate) : extremeOf<false, double>(source, range, locate);
+}

@@ -1,0 +1,13 @@
+// Writing long results.
+#pragma once
+
+#include "kernels/packet.h"
+
+// A copy that bypasses the cache, which spares reading the destination first. `endStreaming` must follow.
+inline void streamTo(double* to, const double* from, size_t count) {
+  using P = Packet<double>;
+  size_t i = 0;
+  for (; i < count && reinterpret_cast<uintptr_t>(to + i) % sizeof(P) != 0; ++i) to[i] = from[i];
+  for (; i + kWidth<double> <= count; i += kWidth<double>) stream(to + i, load<P>(from + i));
+  for (; i < count; ++i) to[i] = from[i];
+}

@@ -1,0 +1,125 @@
+// The one way that kernels read a source. A reader belongs to one thread, and each read replaces the one before.
+#pragma once
+
+#include "kernels/expression.h"
+#include "kernels/lane_set.h"
+
+// Rows in memory, as lanes of T.
+template <class T, class Stored = T>
+struct DenseRows {
+  using Element = T;
+  const Stored* values;
+
+  SAMEBITS_INLINE DenseRows operator+(size_t rows) const { return {values + rows}; }
+  SAMEBITS_INLINE T operator[](size_t i) const { return values[i]; }
+
+  template <size_t N>
+  SAMEBITS_INLINE Lanes<T, N> lanes(size_t i) const {
+    return Lanes<T, N>::from(values + i);
+  }
+};
+
+// The same with `fill` in place of nulls. Offsets and the starts of lanes are multiples of 8.
+template <class T, class Stored = T>
+struct MaskedRows {
+  using Element = T;
+  const Stored* values;
+  const uint8_t* validity;
+  T fill;
+
+  SAMEBITS_INLINE MaskedRows operator+(size_t rows) const { return {values + rows, validity + rows / 8, fill}; }
+
+  SAMEBITS_INLINE T operator[](size_t i) const {
+    // A table, because a branch on the bit would often be mispredicted.
+    const T choices[2] = {fill, values[i]};
+    return choices[validity[i / 8] >> (i % 8) & 1];
+  }
+
+  template <size_t N>
+  SAMEBITS_INLINE Lanes<T, N> lanes(size_t i) const {
+    using L = Lanes<T, N>;
+    const uint32_t bits = load<uint32_t>(validity + i / 8);
+    L lanes = L::from(values + i);
+    SAMEBITS_UNROLL
+    for (size_t k = 0; k < L::kPackets; ++k) {
+      lanes.parts[k] = blend(bits, k * L::kStep, lanes.parts[k], splat<typename L::Part>(fill));
+    }
+    return lanes;
+  }
+};
+
+class Reader {
+ public:
+  explicit Reader(const Source& source) : source_(source), interpreter_(source) {}
+
+  // How many rows from `row` on one read may take: a tile, or more where they are dense and present.
+  template <class T>
+  SAMEBITS_INLINE size_t reach(size_t row) const {
+    if (source_.isFormula()) return kTileLength;
+    const Piece& piece = *pieceAt(*source_.columns, row);
+    if (piece.validity || piece.stride != 1 || !storedAs<T>(piece.type)) return kTileLength;
+    return std::max(kTileLength, runAt(piece, row).length);
+  }
+
+  // At least one row, and at most reach<T>(row).
+  template <class T>
+  Tile<T> read(size_t row, size_t count) {
+    if (!source_.isFormula()) return {gatherValues(*source_.columns, row, count, scratch<T>()), validity(row, count)};
+    const Tile<double> tile = interpreter_.run(row, count);
+    if constexpr (std::is_same_v<T, double>) {
+      return tile;
+    } else if constexpr (std::is_same_v<T, float>) {
+      convert(tile.values, 1, count, scratch<T>());
+      return {scratch<T>(), tile.validity};
+    } else {
+      // Only masks are read as integers.
+      for (size_t i = 0; i < count; ++i) scratch<T>()[i] = tile.values[i] != 0;
+      return {scratch<T>(), tile.validity};
+    }
+  }
+
+  template <class T>
+  const T* readFilled(size_t row, size_t count, T fill) {
+    const Tile<T> tile = read<T>(row, count);
+    if (!tile.validity) return tile.values;
+    fillNulls(tile.values, tile.validity, count, fill, scratch<T>());
+    return scratch<T>();
+  }
+
+  // Which rows are present, or null if all are.
+  SAMEBITS_INLINE const Word* validity(size_t row, size_t count) {
+    if (!source_.nullable) return nullptr;
+    if (source_.isFormula()) return interpreter_.run(row, count).validity;
+    return gatherValidity(*source_.columns, row, count, validity_);
+  }
+
+  // Calls `use` with DenseRows or MaskedRows, so that a hot kernel widens and masks in its own loop.
+  template <class T, class Stored, class Use>
+  SAMEBITS_INLINE auto visit(size_t row, size_t count, T fill, Use use) {
+    const Tile<Stored> tile = read<Stored>(row, count);
+    if (!tile.validity) return use(DenseRows<T, Stored>{tile.values});
+    return use(MaskedRows<T, Stored>{tile.values, reinterpret_cast<const uint8_t*>(tile.validity), fill});
+  }
+
+  // Calls use(row, count) for consecutive reads that cover the range. All but the last are whole tiles.
+  template <class T, class Use>
+  SAMEBITS_INLINE void forEachRead(Range range, Use use) const {
+    for (size_t row = range.start; row < range.end;) {
+      const size_t longest = reach<T>(row);
+      const size_t count = range.end - row <= longest ? range.end - row : longest / kTileLength * kTileLength;
+      use(row, count);
+      row += count;
+    }
+  }
+
+ private:
+  template <class T>
+  SAMEBITS_INLINE T* scratch() {
+    return reinterpret_cast<T*>(values_);
+  }
+
+  const Source& source_;
+  alignas(64) unsigned char values_[kTileLength * sizeof(double)];
+  Word validity_[kTileWords];
+  Interpreter interpreter_;
+};

@@ -1,0 +1,3 @@
+#include "kernels/evaluate.h"
+
+constexpr VectorKernels kVectorKernels = {evaluate};

@@ -1,0 +1,27 @@
+// The AVX-512 forms of the primitives in kernels/packet.h. The masked intrinsics with every lane set compile to the
+// plain instructions, whose own intrinsics make GCC 12 warn of an uninitialised value.
+
+constexpr size_t kRegisterBytes = 64;
+
+#include "targets/x86_256.h"
+
+SAMEBITS_INLINE __m512d lesser(__m512d a, __m512d b) { return _mm512_maskz_min_pd(0xff, a, b); }
+SAMEBITS_INLINE __m512 lesser(__m512 a, __m512 b) { return _mm512_maskz_min_ps(0xffff, a, b); }
+SAMEBITS_INLINE __m512d greater(__m512d a, __m512d b) { return _mm512_maskz_max_pd(0xff, a, b); }
+SAMEBITS_INLINE __m512 greater(__m512 a, __m512 b) { return _mm512_maskz_max_ps(0xffff, a, b); }
+SAMEBITS_INLINE __m512d squareRoot(__m512d v) { return _mm512_maskz_sqrt_pd(0xff, v); }
+SAMEBITS_INLINE uint32_t signBits(__m512d v) { return _mm512_movepi64_mask(_mm512_castpd_si512(v)); }
+SAMEBITS_INLINE uint32_t signBits(__m512 v) { return _mm512_movepi32_mask(_mm512_castps_si512(v)); }
+SAMEBITS_INLINE void stream(double* aligned, __m512d v) { _mm512_stream_pd(aligned, v); }
+
+SAMEBITS_INLINE __m512d widen(const float* values, __m512d) {
+  return _mm512_maskz_cvtps_pd(0xff, _mm256_loadu_ps(values));
+}
+
+SAMEBITS_INLINE __m512d blend(uint32_t bits, int first, __m512d set, __m512d unset) {
+  return _mm512_mask_blend_pd(static_cast<__mmask8>(bits >> first), unset, set);
+}
+
+SAMEBITS_INLINE __m512 blend(uint32_t bits, int first, __m512 set, __m512 unset) {
+  return _mm512_mask_blend_ps(static_cast<__mmask16>(bits >> first), unset, set);
+}

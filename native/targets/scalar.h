@@ -1,0 +1,3 @@
+// Packets of one element, on any CPU.
+
+constexpr size_t kRegisterBytes = 1;
