@@ -1,0 +1,61 @@
+// Exact work on doubles. `**` and the like are avoided, because their last bit differs by platform.
+
+const view = new DataView(new ArrayBuffer(8));
+
+export const SMALLEST_NORMAL = 2.2250738585072014e-308;
+
+/** 2^exponent, for an exponent from −1022 to 1023. */
+export function powerOfTwo(exponent: number): number {
+  view.setUint32(0, (exponent + 1023) << 20);
+  view.setUint32(4, 0);
+  return view.getFloat64(0);
+}
+
+/** ⌊log₂|x|⌋ of a normal number. */
+export function exponentOf(x: number): number {
+  view.setFloat64(0, x);
+  return ((view.getUint16(0) >> 4) & 0x7ff) - 1023;
+}
+
+export function isNormal(x: number): boolean {
+  return Math.abs(x) >= SMALLEST_NORMAL && Math.abs(x) < Infinity;
+}
+
+/** Rounds to Float32 when a step is computed in it. One rounding after a double operation gives the Float32 result. */
+export function roundIf(single: boolean, x: number): number {
+  return single ? Math.fround(x) : x;
+}
+
+function bitLength(positive: bigint): number {
+  const digits = positive.toString(16);
+  return 4 * digits.length - (Math.clz32(Number.parseInt(digits[0], 16)) - 28);
+}
+
+const SAFE = BigInt(Number.MAX_SAFE_INTEGER);
+
+/** numerator / denominator, rounded once with ties to even. The denominator is positive, and a zero numerator gives +0. */
+export function roundRatio(numerator: bigint, denominator: bigint): number {
+  if (numerator < 0n) return -roundRatio(-numerator, denominator);
+  if (numerator <= SAFE && denominator <= SAFE) return Number(numerator) / Number(denominator);
+  if (numerator === 0n) return 0;
+  let exponent = bitLength(numerator) - bitLength(denominator);
+  const below =
+    exponent >= 0 ? numerator < denominator << BigInt(exponent) : numerator << BigInt(-exponent) < denominator;
+  if (below) exponent -= 1;
+  if (exponent > 1023) return Infinity;
+
+  const lastPlace = Math.max(exponent - 52, -1074);
+  const dividend = lastPlace < 0 ? numerator << BigInt(-lastPlace) : numerator;
+  const divisor = lastPlace > 0 ? denominator << BigInt(lastPlace) : denominator;
+  const quotient = dividend / divisor;
+  const twiceRemainder = 2n * (dividend - quotient * divisor);
+  const up = twiceRemainder > divisor || (twiceRemainder === divisor && (quotient & 1n) === 1n);
+  const half = lastPlace >> 1;
+  return Number(up ? quotient + 1n : quotient) * powerOfTwo(half) * powerOfTwo(lastPlace - half);
+}
+
+/** units / 10^scale / count, rounded once. */
+export function roundDecimal(units: bigint, scale: number, count = 1): number {
+  const power = 10n ** BigInt(Math.abs(scale));
+  return scale < 0 ? roundRatio(units * power, BigInt(count)) : roundRatio(units, power * BigInt(count));
+}

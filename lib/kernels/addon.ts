@@ -1,0 +1,33 @@
+// Finds and loads the native addon.
+
+import { join } from 'node:path';
+
+/** Takes its numbers from the frame, and its buffers as arguments. */
+export type NativeKernel = (...buffers: unknown[]) => number;
+
+export type Addon = Readonly<Record<string, NativeKernel>> & {
+  /** Those that this CPU can run, fastest first. */
+  readonly backends: readonly string[];
+  configure(backend: string, threads: number): void;
+  newFrame(words: number): Float64Array;
+};
+
+function load(): Addon | string {
+  try {
+    const addon: Addon = require('node-gyp-build')(join(__dirname, '..', '..'));
+    // Some hosts forbid the memory that a frame shares.
+    addon.newFrame(1);
+    return addon;
+  } catch (error) {
+    return String((error as Error).message)
+      .trim()
+      .replace(/\s+/g, ' ');
+  }
+}
+
+const loaded = load();
+
+export const addon: Addon | undefined = typeof loaded === 'string' ? undefined : loaded;
+
+/** Why there is no addon. */
+export const loadFailure: string | undefined = typeof loaded === 'string' ? loaded : undefined;

@@ -1,0 +1,42 @@
+// Result arrays.
+
+import { runsNatively } from './backend.js';
+import { call, kernels } from './native/call.js';
+import type { ElementType, NumberArray } from './source.js';
+
+interface ArrayClass {
+  new (length: number): NumberArray;
+  new (buffer: ArrayBuffer): NumberArray;
+  readonly BYTES_PER_ELEMENT: number;
+  readonly name: string;
+}
+
+/** By ElementType. Bits are stored one to a byte. */
+export const ARRAY_CLASSES: readonly ArrayClass[] = [
+  Float64Array,
+  Float32Array,
+  Int8Array,
+  Uint8Array,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  BigInt64Array,
+  BigUint64Array,
+  Uint8Array,
+];
+
+// Zeroing less than this takes no longer than avoiding it.
+const FEWEST_UNZEROED_BYTES = 8192;
+const FEWEST_HUGE_PAGE_BYTES = 4 << 20;
+
+/** An array that may hold anything, so the caller must write every element. */
+export function allocate(type: ElementType, length: number): NumberArray {
+  const Class = ARRAY_CLASSES[type];
+  const size = length * Class.BYTES_PER_ELEMENT;
+  if (size < FEWEST_UNZEROED_BYTES) return new Class(length);
+  const array = size < 2 ** 32 ? new Class(Buffer.allocUnsafeSlow(size).buffer as ArrayBuffer) : new Class(length);
+  // Page faults cost more than the kernel that fills the pages.
+  if (size >= FEWEST_HUGE_PAGE_BYTES && runsNatively(length)) call.begin().buffer(array).run(kernels.adviseHugePages);
+  return array;
+}

@@ -1,0 +1,64 @@
+// Sources that are computed from others, row by row.
+
+import { ElementType, isInteger, newSource, Operator, type Source } from './source.js';
+
+export type Operand = Source | number;
+
+// Shared operands are counted once for each use, which would otherwise grow without bound.
+const HIGHEST_COST = 10_000;
+
+/** At least one operand is a source, and all that are have one length. */
+export function formula(operator: Operator, operands: readonly Operand[], factors?: readonly number[]): Source {
+  const source = newSource(ElementType.Float64, 0, []);
+  source.formula = { operator, operands, factors, program: undefined };
+  source.nullable = operator === Operator.NanToNull;
+  for (const operand of operands) {
+    if (typeof operand === 'number') continue;
+    source.length = operand.length;
+    source.nullable ||= operand.nullable;
+    source.givesColumn ||= operand.givesColumn;
+    source.cost = Math.min(source.cost + operand.cost, HIGHEST_COST);
+    if (operand.longestSlice !== 0) {
+      source.longestSlice = Math.min(source.longestSlice || operand.longestSlice, operand.longestSlice);
+    }
+  }
+  return source;
+}
+
+// a − b is a + (−1·b), and −a is −1·a, bit for bit. So all of these are Linear, and neighbours can fuse.
+const SUM = [1, 1];
+const DIFFERENCE = [1, -1];
+
+export function plus(a: Operand, b: Operand): Source {
+  return formula(Operator.Linear, [a, b], SUM);
+}
+
+export function minus(a: Operand, b: Operand): Source {
+  return formula(Operator.Linear, [a, b], DIFFERENCE);
+}
+
+export function times(a: Source, b: Operand): Source {
+  return typeof b === 'number' ? formula(Operator.Linear, [a], [b]) : formula(Operator.Multiply, [a, b]);
+}
+
+export function magnitudes(x: Source): Source {
+  return formula(Operator.Abs, [x]);
+}
+
+/** The rows rounded to Float32 when `single` is set. */
+export function roundedIf(single: boolean, x: Source): Source {
+  if (!single) return x;
+  const rounded = formula(Operator.RoundToSingle, [x]);
+  rounded.type = ElementType.Float32;
+  return rounded;
+}
+
+/** The same input with NaN read as null. */
+export function withoutNaN(x: Source): Source {
+  if (isInteger(x) || x.decimal !== undefined || x.formula?.operator === Operator.NanToNull) return x;
+  const skipping = formula(Operator.NanToNull, [x]);
+  skipping.type = x.type;
+  skipping.chunks = x.chunks;
+  skipping.panelLength = x.panelLength;
+  return skipping;
+}

@@ -1,0 +1,16 @@
+// The number of rows that are not null.
+
+import type { Source } from '../source.js';
+import { countBits } from './bitmap.js';
+import { TILE_LENGTH } from './gather.js';
+import { reader } from './reader.js';
+
+export function count(x: Source, start: number, end: number): number {
+  let present = 0;
+  for (let row = start; row < end; row += TILE_LENGTH) {
+    const length = Math.min(TILE_LENGTH, end - row);
+    const { validity } = reader.read(x, row, length);
+    present += validity === undefined ? length : countBits(validity, length);
+  }
+  return present;
+}

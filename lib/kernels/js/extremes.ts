@@ -1,0 +1,32 @@
+// The least or greatest value and its first row. NaN wins, and −0 ranks below +0.
+
+import type { Extreme } from '../interface/reductions.js';
+import type { Source } from '../source.js';
+import { isSet } from './bitmap.js';
+import { TILE_LENGTH } from './gather.js';
+import { reader } from './reader.js';
+
+export function outranks(challenger: number, holder: number, greatest: boolean): boolean {
+  return !Object.is(greatest ? Math.max(challenger, holder) : Math.min(challenger, holder), holder);
+}
+
+export function extreme(x: Source, start: number, end: number, greatest: boolean): Extreme {
+  // Negating turns the greatest into the least, zeros included.
+  const sign = greatest ? -1 : 1;
+  let least = Infinity;
+  let leastRow = end;
+  for (let row = start; row < end; row += TILE_LENGTH) {
+    const count = Math.min(TILE_LENGTH, end - row);
+    const { values, offset, validity } = reader.read(x, row, count);
+    for (let i = 0; i < count; i++) {
+      const value = sign * values[offset + i];
+      if (value > least || (validity !== undefined && !isSet(validity, i))) continue;
+      if (Number.isNaN(value)) return { value, row: row + i };
+      if (leastRow === end || !Object.is(Math.min(value, least), least)) {
+        least = value;
+        leastRow = row + i;
+      }
+    }
+  }
+  return { value: sign * least, row: leastRow };
+}

@@ -1,0 +1,120 @@
+// Stored rows as dense doubles, whatever their type, stride and pieces.
+
+import { checkPiece, ElementType, elementIndex, type Piece, pieceIndexAt, type Source } from '../source.js';
+import { bitAt, intersectBits, setAll } from './bitmap.js';
+
+export const TILE_LENGTH = 1024;
+
+// Below this, making a view costs more than the loop that it saves.
+const SHORTEST_BULK_COPY = 24;
+
+// Floats have loops of their own, which stay fast however many other array types a program uses.
+function copyFloats(
+  values: Float64Array,
+  index: number,
+  stride: number,
+  count: number,
+  to: Float64Array,
+  at: number,
+): void {
+  for (let i = 0; i < count; i++, index += stride) to[at + i] = values[index];
+}
+
+function convertRun(piece: Piece, index: number, count: number, to: Float64Array, at: number): void {
+  const { type, stride } = piece;
+  const values = piece.values as Float64Array;
+  if (type === ElementType.Bit) {
+    for (let i = 0; i < count; i++) to[at + i] = bitAt(piece.values as Uint8Array, index + i);
+  } else if (type >= ElementType.Int64) {
+    for (let i = 0; i < count; i++, index += stride) to[at + i] = Number(values[index]);
+  } else if (stride === 1 && count >= SHORTEST_BULK_COPY) {
+    to.set(values.subarray(index, index + count), at);
+  } else if (type <= ElementType.Float32) {
+    copyFloats(values, index, stride, count, to, at);
+  } else {
+    for (let i = 0; i < count; i++, index += stride) to[at + i] = values[index];
+  }
+}
+
+/** Writes the rows to the start of `to`. Returns whether any may be null, and if so `validity` says which. */
+export function gather(column: Source, row: number, count: number, to: Float64Array, validity: Uint8Array): boolean {
+  if (column.nullable) setAll(validity, count);
+  let decodedNulls = 0;
+  let masked = false;
+  for (let at = 0, p = pieceIndexAt(column.pieces, row); at < count; p++) {
+    const piece = column.pieces[p];
+    checkPiece(piece);
+    const first = row + at - piece.start;
+    const end = Math.min(piece.length, first + count - at);
+    if (piece.validity !== undefined) {
+      intersectBits(validity, at, piece.validity, piece.validityOffset + first, end - first);
+      masked = true;
+    }
+    for (let i = first; i < end; ) {
+      const run = piece.panelLength === 0 ? end - i : Math.min(end - i, piece.panelLength - (i % piece.panelLength));
+      if (piece.decode === undefined) convertRun(piece, elementIndex(piece, i), run, to, at);
+      else decodedNulls += piece.decode(piece, elementIndex(piece, i), run, to, at, validity);
+      i += run;
+      at += run;
+    }
+  }
+  const { census } = column;
+  if (census?.rows === row) {
+    census.rows += count;
+    census.nulls += decodedNulls;
+  }
+  return masked || decodedNulls > 0;
+}
+
+/** Rows as doubles: values[offset + i], present if bit i of `validity` is set or there is no bitmap. */
+export class Tile {
+  readonly ownValues = new Float64Array(TILE_LENGTH);
+  readonly ownValidity = new Uint8Array(TILE_LENGTH / 8);
+  values: Float64Array = this.ownValues;
+  offset = 0;
+  validity: Uint8Array | undefined = undefined;
+
+  /** Points at dense Float64 rows in place, and copies any others. */
+  load(column: Source, row: number, count: number): void {
+    const piece = column.pieces[pieceIndexAt(column.pieces, row)];
+    const first = row - piece.start;
+    if (denseRun(piece, first) < count) {
+      this.useOwn(gather(column, row, count, this.ownValues, this.ownValidity));
+      return;
+    }
+    checkPiece(piece);
+    this.values = piece.values as Float64Array;
+    this.offset = elementIndex(piece, first);
+    this.validity = undefined;
+    if (piece.validity === undefined) return;
+    setAll(this.ownValidity, count);
+    intersectBits(this.ownValidity, 0, piece.validity, piece.validityOffset + first, count);
+    this.validity = this.ownValidity;
+  }
+
+  useOwn(hasNulls: boolean): void {
+    this.values = this.ownValues;
+    this.offset = 0;
+    this.validity = hasNulls ? this.ownValidity : undefined;
+  }
+
+  /** Makes `values` safe to write, and no longer part of the user's array. */
+  ownTheValues(count: number): void {
+    if (this.values === this.ownValues) return;
+    if (count < SHORTEST_BULK_COPY) copyFloats(this.values, this.offset, 1, count, this.ownValues, 0);
+    else this.ownValues.set(this.values.subarray(this.offset, this.offset + count));
+    this.values = this.ownValues;
+    this.offset = 0;
+  }
+
+  /** Lets go of the user's array, which this tile would otherwise keep alive. */
+  release(): void {
+    this.values = this.ownValues;
+  }
+}
+
+/** How many doubles lie side by side from the piece's own row i on. */
+export function denseRun(piece: Piece, i: number): number {
+  if (piece.type !== ElementType.Float64 || piece.stride !== 1 || piece.decode !== undefined) return 0;
+  return piece.panelLength === 0 ? piece.length - i : piece.panelLength - (i % piece.panelLength);
+}

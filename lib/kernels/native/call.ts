@@ -1,0 +1,170 @@
+// Builds one call to the addon, for native/binding/call.h to take apart in the same order. Numbers go through the frame,
+// memory that both sides see, because N-API is slow to pass them.
+
+import { rangeError } from '../../errors.js';
+import { type Addon, addon, type NativeKernel } from '../addon.js';
+import { bytesFor } from '../js/bitmap.js';
+import { gather } from '../js/gather.js';
+import { programOf } from '../program.js';
+import {
+  checkPiece,
+  densePiece,
+  ElementType,
+  type Piece,
+  type Program,
+  pieceIndexAt,
+  SHORTEST_SLICE,
+  type Source,
+} from '../source.js';
+
+/** Only to be used where `runsNatively` has said so. */
+export const kernels = addon as Addon;
+
+const PIECE_WORDS = 8;
+// The numbers that follow a source always fit in this.
+const SPARE_WORDS = 256;
+const MOST_FRAME_WORDS = 1 << 22;
+const MOST_SPREAD_BUFFERS = 64;
+const MOST_KEPT_STAGES = 8;
+
+interface Stage {
+  readonly values: Float64Array;
+  readonly validity: Uint8Array;
+}
+
+class Call {
+  private frame = addon?.newFrame(4 * SPARE_WORDS) ?? new Float64Array();
+  private words = 0;
+  private readonly buffers: unknown[] = [];
+  private bufferCount = 0;
+  private readonly stages: Stage[] = [];
+  private stageCount = 0;
+
+  begin(): this {
+    this.words = 0;
+    this.bufferCount = 0;
+    this.stageCount = 0;
+    return this;
+  }
+
+  /** Begins with what most kernels take first: a range of rows, and a source that has them. */
+  over(x: Source, start: number, end: number): this {
+    return this.begin().number(start).number(end).source(x, start, end);
+  }
+
+  number(value: number): this {
+    this.frame[this.words++] = value;
+    return this;
+  }
+
+  flag(value: boolean): this {
+    return this.number(value ? 1 : 0);
+  }
+
+  buffer(view: ArrayBufferView): this {
+    this.buffers[this.bufferCount++] = view;
+    return this;
+  }
+
+  source(x: Source, start: number, end: number): this {
+    if (x.formula !== undefined) return this.program(programOf(x), start, end);
+    this.number(1).number(0).column(x, start, end);
+    return this;
+  }
+
+  program({ columns, steps, stepCount }: Program, start: number, end: number): this {
+    this.number(columns.length).number(stepCount);
+    for (let c = 0; c < columns.length; c++) this.column(columns[c], start, end);
+    this.reserve(steps.length);
+    const { frame, words } = this;
+    for (let i = 0; i < steps.length; i++) frame[words + i] = steps[i];
+    this.words += steps.length;
+    return this;
+  }
+
+  /** Makes room for more numbers than the few that always fit. */
+  reserve(words: number): void {
+    if (this.words + words + SPARE_WORDS > this.frame.length) this.grow(this.words + words + SPARE_WORDS);
+  }
+
+  run(kernel: NativeKernel): number {
+    const { buffers, bufferCount } = this;
+    try {
+      if (bufferCount === 1) return kernel(buffers[0]);
+      if (bufferCount === 2) return kernel(buffers[0], buffers[1]);
+      if (bufferCount === 3) return kernel(buffers[0], buffers[1], buffers[2]);
+      if (bufferCount === 4) return kernel(buffers[0], buffers[1], buffers[2], buffers[3]);
+      const all = buffers.slice(0, bufferCount);
+      return bufferCount <= MOST_SPREAD_BUFFERS ? kernel(...all) : kernel(null, all);
+    } finally {
+      // The user's arrays must not be kept alive.
+      for (let b = 0; b < bufferCount; b++) buffers[b] = undefined;
+    }
+  }
+
+  /** A further result of the last call. */
+  result(index: number): number {
+    return this.frame[index];
+  }
+
+  private grow(words: number): void {
+    if (words > MOST_FRAME_WORDS) {
+      throw rangeError(
+        'ERR_SAMEBITS_LIMIT',
+        'the operands',
+        `in at most ${MOST_FRAME_WORDS / PIECE_WORDS} chunks`,
+        'more',
+      );
+    }
+    const frame = kernels.newFrame(Math.min(2 * words, MOST_FRAME_WORDS));
+    frame.set(this.frame);
+    this.frame = frame;
+  }
+
+  private column(x: Source, start: number, end: number): void {
+    const { pieces } = x;
+    if (pieces[0].decode !== undefined) {
+      this.reserve(PIECE_WORDS);
+      this.number(1).piece(this.stage(x, start, end));
+      return;
+    }
+    const first = pieceIndexAt(pieces, start);
+    const count = pieceIndexAt(pieces, end - 1) - first + 1;
+    this.reserve(count * PIECE_WORDS);
+    this.number(count);
+    for (let p = first; p < first + count; p++) this.piece(pieces[p]);
+  }
+
+  private piece(piece: Piece): void {
+    checkPiece(piece);
+    const { frame, words } = this;
+    frame[words] = piece.start;
+    frame[words + 1] = piece.length;
+    frame[words + 2] = piece.type;
+    frame[words + 3] = piece.offset;
+    frame[words + 4] = piece.stride;
+    frame[words + 5] = piece.panelLength;
+    frame[words + 6] = piece.panelStride;
+    frame[words + 7] = piece.validity === undefined ? -1 : piece.validityOffset;
+    this.words = words + PIECE_WORDS;
+    this.buffer(piece.values as Float64Array);
+    if (piece.validity !== undefined) this.buffer(piece.validity);
+  }
+
+  /** Decodes rows that native code cannot read. */
+  private stage(x: Source, start: number, end: number): Piece {
+    const index = this.stageCount++;
+    let stage: Stage | undefined = this.stages[index];
+    if (stage === undefined || end - start > SHORTEST_SLICE) {
+      const length = Math.max(end - start, SHORTEST_SLICE);
+      stage = { values: new Float64Array(length), validity: new Uint8Array(bytesFor(length)) };
+      if (index < MOST_KEPT_STAGES && length === SHORTEST_SLICE) this.stages[index] = stage;
+    }
+    const piece = densePiece(x.pieces[0].name, stage.values, ElementType.Float64, end - start);
+    piece.start = start;
+    if (gather(x, start, end - start, stage.values, stage.validity)) piece.validity = stage.validity;
+    return piece;
+  }
+}
+
+export const call = new Call();

@@ -1,0 +1,117 @@
+// Compiles a formula to the steps that both interpreters run.
+
+import type { Operand } from './formula.js';
+import { type Formula, Operator, type Program, type Source } from './source.js';
+
+export const CONSTANT_SLOT = -1;
+const MOST_TERMS = 4;
+
+interface Node {
+  /** The reads that have yet to be compiled. */
+  reads: number;
+  register: number;
+}
+
+class Compiler implements Program {
+  readonly columns: Source[] = [];
+  readonly steps: number[] = [];
+  stepCount = 0;
+  operationCount = 0;
+  private readonly nodes = new Map<Source, Node>();
+  private readonly freeRegisters: number[] = [];
+  private registerCount = 0;
+
+  constructor(root: Source) {
+    this.countReads(root);
+    this.compile(root);
+  }
+
+  private countReads(source: Source): void {
+    const node = this.nodes.get(source);
+    if (node !== undefined) {
+      node.reads++;
+      return;
+    }
+    this.nodes.set(source, { reads: 1, register: -1 });
+    if (source.formula === undefined) return;
+    this.operationCount++;
+    for (const operand of source.formula.operands) if (typeof operand !== 'number') this.countReads(operand);
+  }
+
+  /** The operand's formula, if it is Linear and nothing else needs its value. */
+  private fusible(operand: Operand): Formula | undefined {
+    if (typeof operand === 'number' || operand.formula?.operator !== Operator.Linear) return undefined;
+    const node = this.nodes.get(operand) as Node;
+    return node.reads === 1 && node.register < 0 ? operand.formula : undefined;
+  }
+
+  /** Flattens scalings, and sums on the left. Neither moves a bracket or drops a rounding. */
+  private addTerms(linear: Formula, room: number, operands: Operand[], factors: number[]): void {
+    const count = linear.operands.length;
+    for (let k = 0; k < count; k++) {
+      const operand = linear.operands[k];
+      const factor = (linear.factors as number[])[k];
+      const inner = Math.abs(factor) === 1 ? this.fusible(operand) : undefined;
+      const innerRoom = room - (count - 1);
+      if (inner !== undefined && inner.operands.length === 1) {
+        operands.push(inner.operands[0]);
+        factors.push(factor * (inner.factors as number[])[0]);
+      } else if (inner !== undefined && k === 0 && factor === 1 && inner.operands.length <= innerRoom) {
+        this.addTerms(inner, innerRoom, operands, factors);
+      } else {
+        operands.push(operand);
+        factors.push(factor);
+      }
+    }
+  }
+
+  private compile(source: Source): Node {
+    const node = this.nodes.get(source) as Node;
+    if (node.register >= 0) return node;
+    const { formula } = source;
+    if (formula === undefined) {
+      node.register = this.takeRegister();
+      this.steps.push(Operator.Load, node.register, 1, this.columns.push(source) - 1, 0);
+    } else if (formula.operator === Operator.Linear) {
+      const operands: Operand[] = [];
+      const factors: number[] = [];
+      this.addTerms(formula, MOST_TERMS, operands, factors);
+      node.register = this.emit(Operator.Linear, operands, factors);
+    } else {
+      node.register = this.emit(formula.operator, formula.operands, undefined);
+    }
+    this.stepCount++;
+    return node;
+  }
+
+  private emit(operator: Operator, operands: readonly Operand[], factors: number[] | undefined): number {
+    const inputs = operands.map((operand) => (typeof operand === 'number' ? undefined : this.compile(operand)));
+    // Steps work row by row, so the target may be an operand that is not needed again.
+    for (const input of inputs) if (input !== undefined && --input.reads === 0) this.freeRegisters.push(input.register);
+    const target = this.takeRegister();
+    this.steps.push(operator, target, operands.length);
+    for (let k = 0; k < operands.length; k++) {
+      const input = inputs[k];
+      const factor = factors === undefined ? 1 : factors[k];
+      if (input === undefined) this.steps.push(CONSTANT_SLOT, factor * (operands[k] as number));
+      else this.steps.push(input.register, factor);
+    }
+    return target;
+  }
+
+  private takeRegister(): number {
+    return this.freeRegisters.pop() ?? this.registerCount++;
+  }
+}
+
+/** The program that yields a source's rows. For stored rows it is a single Load. */
+export function programOf(source: Source): Program {
+  if (source.formula === undefined) return new Compiler(source);
+  source.formula.program ??= new Compiler(source);
+  return source.formula.program;
+}
+
+/** The stored sources that a source reads. */
+export function columnsOf(source: Source): readonly Source[] {
+  return source.formula === undefined ? [source] : programOf(source).columns;
+}

@@ -1,0 +1,24 @@
+// The terms of the lane reductions.
+
+import { roundedIf, times } from '../formula.js';
+import { Term, type Terms } from '../interface/reductions.js';
+import type { Source } from '../source.js';
+
+export function termsOf(term: Term, x: Source): Terms {
+  return { term, x, y: x, center: 0, panelLength: x.panelLength };
+}
+
+/** Deviations take the rows as one vector. */
+export function deviationsFrom(center: number, x: Source): Terms {
+  return { term: Term.Deviation, x, y: x, center, panelLength: 0 };
+}
+
+export function productsOf(x: Source, y: Source, single: boolean): Terms {
+  const panelLength = x.panelLength || y.panelLength;
+  // No value in a null's place gives +0 with every other operand, so the product itself must be the null.
+  if (x.nullable || y.nullable) {
+    const products = roundedIf(single, times(x, y));
+    return { term: Term.Value, x: products, y: products, center: 0, panelLength };
+  }
+  return { term: Term.Product, x, y, center: 0, panelLength };
+}

@@ -1,0 +1,264 @@
+// The one description of an input. Every kind of input becomes a Source, and kernels read nothing else.
+
+import { unusableError } from '../errors.js';
+
+// The numbers of both enums are those of native/kernels/interface/source.h.
+export const enum ElementType {
+  Float64,
+  Float32,
+  Int8,
+  Uint8,
+  Int16,
+  Uint16,
+  Int32,
+  Uint32,
+  Int64,
+  Uint64,
+  Bit,
+}
+
+export const enum Operator {
+  Load,
+  /** The sum of its operands, each times its factor, from left to right. */
+  Linear,
+  Multiply,
+  Divide,
+  Abs,
+  Sqrt,
+  Min,
+  Max,
+  Less,
+  LessOrEqual,
+  Equal,
+  NotEqual,
+  And,
+  Or,
+  Where,
+  RoundToSingle,
+  NanToNull,
+}
+
+export type FloatArray = Float64Array | Float32Array;
+export type BigIntArray = BigInt64Array | BigUint64Array;
+export type SmallIntegerArray =
+  Int8Array | Uint8Array | Uint8ClampedArray | Int16Array | Uint16Array | Int32Array | Uint32Array;
+export type NumberArray = FloatArray | SmallIntegerArray | BigIntArray;
+
+/**
+ * Converts `count` elements of a piece, from `index` on, to doubles in `to` from `at` on. It clears the bits of nulls in
+ * `validity`, which arrive set, and returns how many it cleared.
+ */
+export type Decoder = (
+  piece: Piece,
+  index: number,
+  count: number,
+  to: Float64Array,
+  at: number,
+  validity: Uint8Array,
+) => number;
+
+/**
+ * Consecutive rows in one array. Row start + i is the element at offset + i·stride or, with panels, at
+ * offset + ⌊i / panelLength⌋·panelStride + (i mod panelLength)·stride. Its validity bit is at validityOffset + i.
+ */
+export interface Piece {
+  /** The argument that it came from, for messages. */
+  name: string;
+  values: NumberArray | readonly unknown[];
+  type: ElementType;
+  start: number;
+  length: number;
+  offset: number;
+  stride: number;
+  panelLength: number;
+  panelStride: number;
+  /** The length that `values` must keep. */
+  extent: number;
+  validity: Uint8Array | undefined;
+  validityOffset: number;
+  /** Set when the elements are not their own values, as in a plain array. They are then read as Float64. */
+  decode: Decoder | undefined;
+}
+
+export interface Formula {
+  readonly operator: Operator;
+  readonly operands: readonly (Source | number)[];
+  /** Of Linear, one for each operand. */
+  readonly factors: readonly number[] | undefined;
+  program: Program | undefined;
+}
+
+/** A compiled formula. Each step is an operator, a target register, a count, and that many (slot, number) pairs. */
+export interface Program {
+  readonly columns: readonly Source[];
+  readonly steps: readonly number[];
+  readonly stepCount: number;
+  readonly operationCount: number;
+}
+
+/** The exact value of a row is Σ limbs[k]·2^(32k), over 10^scale. */
+export interface Decimal {
+  readonly scale: number;
+  readonly limbs: readonly Source[];
+}
+
+/** What has been learnt from decoding the first `rows` rows, so that a count need not decode them again. */
+export interface Census {
+  rows: number;
+  nulls: number;
+}
+
+export interface Source {
+  length: number;
+  type: ElementType;
+  /** In order, without gaps and none empty. A formula has none. */
+  pieces: readonly Piece[];
+  formula: Formula | undefined;
+  /** The lengths of the chunks that engines' orders honour. They need not be the pieces. */
+  chunks: readonly number[] | undefined;
+  /** The rows in a panel, where the block rule applies, and otherwise 0. */
+  panelLength: number;
+  /** Whether a row can be null. */
+  nullable: boolean;
+  /** Whether array results are a Column even without nulls. */
+  givesColumn: boolean;
+  /** The rough time that a row takes to read, in additions of a dense one. */
+  cost: number;
+  /** The most rows that one kernel call may take, or 0 for any number. */
+  longestSlice: number;
+  decimal: Decimal | undefined;
+  census: Census | undefined;
+}
+
+/** Every slice limit is a multiple of this. Decoded rows go to native code this many at a time. */
+export const SHORTEST_SLICE = 8192;
+const MOST_PIECES_A_CALL = 65536;
+const DECODING_COST = 8;
+
+export function densePiece(name: string, values: Piece['values'], type: ElementType, length: number): Piece {
+  return {
+    name,
+    values,
+    type,
+    start: 0,
+    length,
+    offset: 0,
+    stride: 1,
+    panelLength: 0,
+    panelStride: 0,
+    extent: length,
+    validity: undefined,
+    validityOffset: 0,
+    decode: undefined,
+  };
+}
+
+/** A source without nulls whose other fields the caller may still set. */
+export function newSource(type: ElementType, length: number, pieces: readonly Piece[]): Source {
+  return {
+    length,
+    type,
+    pieces,
+    formula: undefined,
+    chunks: undefined,
+    panelLength: 0,
+    nullable: false,
+    givesColumn: false,
+    cost: 1,
+    longestSlice: 0,
+    decimal: undefined,
+    census: undefined,
+  };
+}
+
+// Copies keep the shape of the original, which a spread would not, and so every read of a field stays monomorphic.
+export function copyPiece(piece: Piece): Piece {
+  return Object.assign(densePiece(piece.name, piece.values, piece.type, piece.length), piece);
+}
+
+export function copySource(source: Source): Source {
+  return Object.assign(newSource(source.type, source.length, source.pieces), source);
+}
+
+/** The rows of some pieces, one after the other. It sets the `start` of each. */
+export function storedSource(type: ElementType, pieces: readonly Piece[]): Source {
+  const source = newSource(type, 0, pieces);
+  for (const piece of pieces) {
+    piece.start = source.length;
+    source.length += piece.length;
+    if (piece.validity !== undefined || piece.decode !== undefined) source.nullable = true;
+    if (piece.decode !== undefined) source.cost = DECODING_COST;
+    else if (piece.stride !== 1) source.cost = 4;
+    else if (source.nullable || type !== ElementType.Float64) source.cost = 2;
+  }
+  if (source.cost === DECODING_COST) source.longestSlice = SHORTEST_SLICE;
+  else if (pieces.length > MOST_PIECES_A_CALL) source.longestSlice = MOST_PIECES_A_CALL;
+  if (source.length === 0) source.pieces = [];
+  return source;
+}
+
+export function isInteger(source: Source): boolean {
+  return source.type > ElementType.Float32 && source.formula === undefined;
+}
+
+export function isBigInteger(source: Source): boolean {
+  return source.type === ElementType.Int64 || source.type === ElementType.Uint64;
+}
+
+export function isSingle(source: Source): boolean {
+  return source.type === ElementType.Float32;
+}
+
+/** The index in `pieces` of the one that holds a row. */
+export function pieceIndexAt(pieces: readonly Piece[], row: number): number {
+  let first = 0;
+  for (let left = pieces.length; left > 1; ) {
+    const half = left >>> 1;
+    if (pieces[first + half].start <= row) first += half;
+    left -= half;
+  }
+  return first;
+}
+
+/** The index in `values` of the piece's own row i. */
+export function elementIndex(piece: Piece, i: number): number {
+  if (piece.panelLength === 0) return piece.offset + i * piece.stride;
+  const inner = i % piece.panelLength;
+  return piece.offset + ((i - inner) / piece.panelLength) * piece.panelStride + inner * piece.stride;
+}
+
+export function detachedError(name: string): TypeError {
+  return unusableError('ERR_SAMEBITS_DETACHED', name, 'a usable array', 'one whose buffer is detached or has shrunk');
+}
+
+/** Throws if the piece's arrays no longer hold it. */
+export function checkPiece(piece: Piece): void {
+  if (piece.values.length < piece.extent) throw detachedError(piece.name);
+  if (piece.validity !== undefined && piece.validity.length * 8 < piece.validityOffset + piece.length) {
+    throw detachedError(`the validity of ${piece.name}`);
+  }
+}
+
+/** Word `word` of each element of `wordCount` 32-bit words, with the same nulls. */
+export function limbOf(source: Source, word: number, wordCount: number, signed: boolean): Source {
+  const type = signed ? ElementType.Int32 : ElementType.Uint32;
+  const pieces = source.pieces.map((piece) => {
+    checkPiece(piece);
+    const { buffer, byteOffset, BYTES_PER_ELEMENT } = piece.values as NumberArray;
+    const limb = copyPiece(piece);
+    limb.extent = (piece.extent * BYTES_PER_ELEMENT) / 4;
+    limb.values = new (signed ? Int32Array : Uint32Array)(buffer as ArrayBuffer, byteOffset, limb.extent);
+    limb.type = type;
+    limb.offset = piece.offset * wordCount + word;
+    limb.stride = piece.stride * wordCount;
+    limb.panelStride = piece.panelStride * wordCount;
+    limb.decode = undefined;
+    return limb;
+  });
+  return storedSource(type, pieces);
+}
+
+/** The low and high halves of 64-bit integers, which doubles hold exactly. */
+export function halvesOf(source: Source): [low: Source, high: Source] {
+  return [limbOf(source, 0, 2, false), limbOf(source, 1, 2, source.type === ElementType.Int64)];
+}

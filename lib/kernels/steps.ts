@@ -1,0 +1,70 @@
+// Work that can pause. A recipe is a generator that yields after each kernel call, so the same recipe serves the
+// synchronous functions, which never pause, and the promises, which give each call a small budget.
+
+import { routing } from './backend.js';
+import { SHORTEST_SLICE, type Source } from './source.js';
+
+export type Steps<Result> = Generator<void, Result, void>;
+
+const JAVASCRIPT_SLOWDOWN = 6;
+
+export const pacing = {
+  /** The work that one kernel call may do, in additions of a dense row, or 0 for any amount. */
+  budget: 0,
+};
+
+export function finish<Result>(steps: Steps<Result>): Result {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+// biome-ignore lint/correctness/useYield: there is no work to pause
+export function* done<Result>(result: Result): Steps<Result> {
+  return result;
+}
+
+/**
+ * The most rows of `x` for one kernel call: a power of two of at least SHORTEST_SLICE, or Infinity. `cost` is the
+ * kernel's own for a row, and `y` a second source that it reads.
+ */
+export function sliceLength(x: Source, cost: number, y: Source = x): number {
+  const longest = Math.min(x.longestSlice || Infinity, y.longestSlice || Infinity);
+  if (pacing.budget === 0) return longest;
+  const rowCost = (x.cost + (y === x ? 0 : y.cost) + cost) * (routing.isNative ? 1 : JAVASCRIPT_SLOWDOWN);
+  return Math.min(longest, Math.max(SHORTEST_SLICE, 1 << (31 - Math.clz32(pacing.budget / rowCost + 1))));
+}
+
+/** Calls `take` on consecutive slices of `length` rows, for a kernel that carries its state along. */
+export function* chain(
+  start: number,
+  end: number,
+  length: number,
+  take: (from: number, to: number) => void,
+): Steps<void> {
+  for (let from = start; from < end; from += length) {
+    take(from, Math.min(end, from + length));
+    yield;
+  }
+}
+
+/** An order's tree over ranges of rows. */
+export interface Tree<Result> {
+  /** The row at which a range's right half starts. */
+  split(start: number, end: number): number;
+  subtree(start: number, end: number): Result;
+  combine(left: Result, right: Result): Result;
+}
+
+/** Descends until a subtree has at most `length` rows. */
+export function* descend<Result>(tree: Tree<Result>, start: number, end: number, length: number): Steps<Result> {
+  if (end - start <= length) {
+    const result = tree.subtree(start, end);
+    yield;
+    return result;
+  }
+  const middle = tree.split(start, end);
+  const left = yield* descend(tree, start, middle, length);
+  return tree.combine(left, yield* descend(tree, middle, end, length));
+}
