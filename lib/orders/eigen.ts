@@ -1,0 +1,34 @@
+// Eigen 5.0.1 on aligned data, built without FMA.
+
+import { type LaneRules, laneRecipes } from './lane-recipes.js';
+import type { Order } from './order.js';
+
+export function eigenRules(packetBytes: 16 | 32): LaneRules {
+  return {
+    vector: { packetBytes, accumulators: 2, merge: [[0, 1]], leftoversLast: true },
+    block: { packetBytes, accumulators: 1, merge: [], leftoversLast: false },
+    // A0 + (A1 + (A2 + A3))
+    dot: {
+      packetBytes,
+      accumulators: 4,
+      merge: [
+        [2, 3],
+        [1, 2],
+        [0, 1],
+      ],
+      leftoversLast: false,
+    },
+  };
+}
+
+export const eigenSse2 = {
+  name: 'eigen-sse2',
+  refusesBlocks: ['dot'],
+  ...laneRecipes(eigenRules(16)),
+} as const satisfies Order;
+
+export const eigenAvx2 = {
+  name: 'eigen-avx2',
+  refusesBlocks: ['dot'],
+  ...laneRecipes(eigenRules(32)),
+} as const satisfies Order;

@@ -1,0 +1,3 @@
+import type { Order } from './order.js';
+
+export const exact = { name: 'exact' } as const satisfies Order;

@@ -1,0 +1,57 @@
+// numpy's functions, and their `nan` forms where there are nulls.
+
+import { roundIf } from '../float.js';
+import { minus, roundedIf, times } from '../kernels/formula.js';
+import { countPresent, running } from '../kernels/sliced/chains.js';
+import { numpySum } from '../kernels/sliced/trees.js';
+import { isInteger, isSingle, type Source } from '../kernels/source.js';
+import type { Steps } from '../kernels/steps.js';
+import { type Order, type Recipe, squareRoot, sumOfRanges } from './order.js';
+
+const BUFFER_LENGTH = 8192;
+
+/** numpy's sum of what it has to cast, one buffer at a time. */
+export function bufferedSum(x: Source, single: boolean): Steps<number> {
+  return sumOfRanges(x, () => BUFFER_LENGTH, single, numpySum);
+}
+
+export const wholeSum: Recipe = (x) => (isInteger(x) ? bufferedSum(x, false) : numpySum(x, 0, x.length, isSingle(x)));
+
+/** The division is in double, and only its result is rounded to the element type. */
+export function* overCount(total: Steps<number>, x: Source, ddof = 0): Steps<number> {
+  const sum = yield* total;
+  const divisor = (x.nullable ? yield* countPresent(x) : x.length) - ddof;
+  return divisor > 0 ? roundIf(isSingle(x), sum / divisor) : Number.NaN;
+}
+
+export function squaredDeviations(x: Source, mean: number, single: boolean): Source {
+  const deviations = roundedIf(single, minus(x, mean));
+  return roundedIf(single, times(deviations, deviations));
+}
+
+function* variance(x: Source, ddof: number): Steps<number> {
+  const mean = yield* overCount(wholeSum(x), x);
+  return yield* overCount(wholeSum(squaredDeviations(x, mean, isSingle(x))), x, ddof);
+}
+
+const OPERATIONS = ['sum', 'mean', 'product', 'variance', 'std'] as const;
+const TRAITS = { isEngine: true, refusesBlocks: OPERATIONS, keepsSingle: OPERATIONS };
+
+/** numpy from 2.3 on. */
+export const numpy = {
+  name: 'numpy',
+  ...TRAITS,
+  sum: wholeSum,
+  mean: (x) => overCount(wholeSum(x), x),
+  product: (x) => running(x, true, isSingle(x)),
+  variance,
+  std: (x, ddof) => squareRoot(variance(x, ddof), isSingle(x)),
+} as const satisfies Order;
+
+/** numpy 2.2, which buffers all input. */
+export const numpy22 = {
+  name: 'numpy-2.2',
+  ...TRAITS,
+  sum: (x) => bufferedSum(x, isSingle(x)),
+  mean: (x) => overCount(bufferedSum(x, isSingle(x)), x),
+} as const satisfies Order;

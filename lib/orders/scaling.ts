@@ -1,0 +1,62 @@
+// Products whose total may not fit a double, although what is made from it does. Scaling by a power of two changes no
+// digit, so the scaled pass differs from the plain one only where that overflowed or underflowed.
+
+import { powerOfTwo } from '../float.js';
+import { formula, magnitudes, times } from '../kernels/formula.js';
+import { Term } from '../kernels/interface/reductions.js';
+import { floatExtreme } from '../kernels/sliced/extremes.js';
+import { productsOf, termsOf } from '../kernels/sliced/terms.js';
+import { tiledSum } from '../kernels/sliced/trees.js';
+import { Operator, type Source } from '../kernels/source.js';
+import type { Steps } from '../kernels/steps.js';
+
+/** Any double scaled so has a square that leaves room for a long sum. */
+export const SHRINK = -550;
+/** The smallest subnormal scaled so has a normal square. */
+export const GROW = 600;
+
+const TINY = powerOfTwo(-900);
+const LARGEST_GROWABLE_PRODUCT = powerOfTwo(-800);
+
+/** Whether a total of products has neither overflowed nor lost digits to underflow. */
+export function isTrustworthy(total: number): boolean {
+  return Math.abs(total) >= TINY && Math.abs(total) < Infinity;
+}
+
+export function scaled(x: Source, exponent: number): Source {
+  const result = times(x, powerOfTwo(exponent));
+  result.panelLength = x.panelLength;
+  return result;
+}
+
+/** The total of some products after each operand was scaled by 2^exponent. */
+export interface ScaledTotal {
+  readonly total: number;
+  readonly exponent: number;
+}
+
+export function* scaledSquares(x: Source): Steps<ScaledTotal> {
+  const total = yield* tiledSum(termsOf(Term.Square, x));
+  if (isTrustworthy(total) || Number.isNaN(total)) return { total, exponent: 0 };
+  const exponent = total === Infinity ? SHRINK : GROW;
+  return { total: yield* tiledSum(termsOf(Term.Square, scaled(x, exponent))), exponent };
+}
+
+/** Where all products are tiny, a huge factor can only face a zero, and must stay finite to give one. */
+function grown(x: Source): Source {
+  const result = formula(Operator.Max, [formula(Operator.Min, [scaled(x, GROW), Number.MAX_VALUE]), -Number.MAX_VALUE]);
+  result.panelLength = x.panelLength;
+  return result;
+}
+
+export function* scaledProducts(x: Source, y: Source): Steps<ScaledTotal> {
+  const total = yield* tiledSum(productsOf(x, y, false));
+  if (isTrustworthy(total)) return { total, exponent: 0 };
+  if (!Number.isFinite(total)) {
+    return { total: yield* tiledSum(productsOf(scaled(x, SHRINK), scaled(y, SHRINK), false)), exponent: SHRINK };
+  }
+  const largest = yield* floatExtreme(magnitudes(times(x, y)), true, false);
+  // Large products have cancelled.
+  if (largest.value > LARGEST_GROWABLE_PRODUCT) return { total, exponent: 0 };
+  return { total: yield* tiledSum(productsOf(grown(x), grown(y), false)), exponent: GROW };
+}
