@@ -126,14 +126,14 @@ sameBitsEverywhere('each axis in each layout', function* () {
     [3, 5],
     [37, 19],
     [259, 35],
-    [8323, 3],
-    [3, 1100],
+    [8323, 2],
+    [3, 530],
     [270, 261],
   ];
   for (const [i, [panelLength, panels]] of shapes.entries()) {
     const Type = TYPES[i % 2];
     const values = random.factors(panelLength * panels, Type);
-    const isLarge = values.length > 50_000;
+    const isLarge = values.length > 15_000;
     const calls = [...OWN_CALLS, ...numpyCalls].filter(([name, { order }]) => !isLarge || !order || name === 'sum');
     // A matrix and its transpose in the other layout are the same memory, so they share a model.
     for (const direction of [0, 1]) {

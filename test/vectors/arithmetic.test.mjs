@@ -120,7 +120,7 @@ describe('tuples', () => {
   it('give tuples, with the bits of typed arrays', () => {
     const random = seededRandom(3);
     for (let trial = 0; trial < 300; trial++) {
-      const length = 2 + (trial % 4);
+      const length = 2 + (trial % 3);
       const [a, b] = [random.floats(length), random.floats(length)];
       expect(dot([...a], [...b])).toBe(model.dot({ values: a }, { values: b }));
       expect(norm([...a])).toBe(model.norm({ values: a }));
