@@ -1,0 +1,34 @@
+// Where an engine reduces the lines of a matrix otherwise than it would reduce each as a vector.
+
+import { rangeError } from '../../errors.js';
+import { running } from '../../kernels/sliced/chains.js';
+import { isSingle } from '../../kernels/source.js';
+import { numpy, numpy22, overCount, squaredDeviations } from '../numpy.js';
+import { type Order, type Recipe, type Recipes, squareRoot } from '../order.js';
+import { pandas } from '../pandas.js';
+
+const sum: Recipe = (x) => running(x, false, isSingle(x));
+const mean: Recipe = (x) => overCount(sum(x), x);
+
+const variance: Recipes['variance'] = function* (x, ddof) {
+  return yield* overCount(sum(squaredDeviations(x, yield* mean(x), isSingle(x))), x, ddof);
+};
+
+/** numpy adds one whole panel after another to its outputs, so each sum is a running sum. */
+export const numpyAcrossPanels: Order = {
+  ...numpy,
+  sum,
+  mean,
+  variance,
+  std: (x, ddof) => squareRoot(variance(x, ddof), isSingle(x)),
+};
+
+/** The order of each of `count` lines. `across` says that a line has one element in each panel. */
+export function orderOfLines(order: Order, axis: 0 | 1, across: boolean, count: number): Order {
+  // A DataFrame's other results depend on how it was built, and on whether it holds a NaN.
+  if (order === pandas && (across || axis === 1)) {
+    const received = `axis ${axis} of a ${across === (axis === 0) ? 'row' : 'column'}-major one, whose bits are not known`;
+    throw rangeError('ERR_SAMEBITS_ORDER', 'the axis in the order "pandas"', '0, of a column-major matrix', received);
+  }
+  return across && count > 1 && (order === numpy || order === numpy22) ? numpyAcrossPanels : order;
+}
