@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { loadPeer } from './library.mjs';
 import { compileProgram, once, programPath, startProgram } from './programs.mjs';
-import { compile, DEFAULT_CONFIGURATION, digest, inProcess } from './timing.mjs';
+import { DEFAULT_CONFIGURATION, digest, inProcess, plainLoop } from './timing.mjs';
 
 // A peer is { name, start(configuration) }, where `start` loads its data and gives a contestant. Its options:
 //   target     the least ratio of its time to ours: one number, or one for each standard size
@@ -34,7 +34,7 @@ export const ourOwn = (name, run, { less, ...options } = {}) => ({
 export const loop = (body, args, options) => ({
   name: 'JavaScript loop',
   ...options,
-  start: () => inProcess(compile('(bound) => () => bound()')(compile(body).bind(undefined, ...args))),
+  start: () => plainLoop(body, args),
 });
 
 /** A package of bench/package.json. `prepare` takes the module and gives the call to time. */

@@ -4,12 +4,16 @@ import { samebits } from './library.mjs';
 
 // A contestant is { time(calls), digest() }: the seconds that so many calls take, and a hash of one call's result.
 
-/** How long to measure. `warmUp`, `sample`, `settle` and `budget` are seconds; past its budget, a contestant sits out. */
+/** How long to measure. All but the rounds are seconds; past its budget, a contestant sits out. */
 export const EFFORT = {
-  full: { warmUp: 0.02, sample: 0.003, settle: 0.001, rounds: 11, fewestRounds: 3, budget: 0.25 },
-  quick: { warmUp: 0.01, sample: 0.0015, settle: 0.001, rounds: 5, fewestRounds: 1, budget: 0.05 },
-  glance: { warmUp: 0.006, sample: 0.001, settle: 0, rounds: 3, fewestRounds: 1, budget: 0.02 },
+  full: { warmUp: 0.02, longWarmUp: 0.3, sample: 0.003, settle: 0.001, rounds: 11, fewestRounds: 3, budget: 0.25 },
+  quick: { warmUp: 0.01, longWarmUp: 0.25, sample: 0.0015, settle: 0.001, rounds: 5, fewestRounds: 1, budget: 0.05 },
+  glance: { warmUp: 0.004, longWarmUp: 0.04, sample: 0.001, settle: 0, rounds: 3, fewestRounds: 1, budget: 0.02 },
 };
+
+/** V8 optimises the steps around a kernel only after this many calls. It shows in calls shorter than `SHORT_CALL`. */
+const CALLS_TO_OPTIMISE = 20_000;
+const SHORT_CALL = 50e-6;
 
 const { backend, threads } = samebits.info();
 export const DEFAULT_CONFIGURATION = { backend, threads };
@@ -51,6 +55,7 @@ export function inProcess(run, configuration) {
     }
   };
   return {
+    needsOptimising: true,
     time(calls) {
       enter();
       const start = performance.now();
@@ -66,6 +71,23 @@ export function inProcess(run, configuration) {
   };
 }
 
+/**
+ * A contestant that calls a fresh copy of a plain loop on `args`. It is optimised at once: a few long calls would leave
+ * it in the code that V8 swaps in mid-loop, at as little as half the speed.
+ */
+export function plainLoop(source, args) {
+  const body = compile(source);
+  const run = compile('(bound) => () => bound()')(body.bind(undefined, ...args));
+  compile(`(body, run) => {
+    %PrepareFunctionForOptimization(body);
+    %PrepareFunctionForOptimization(run);
+    run();
+    %OptimizeFunctionOnNextCall(body);
+    %OptimizeFunctionOnNextCall(run);
+  }`)(body, run);
+  return { ...inProcess(run), needsOptimising: false };
+}
+
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Runs a contestant until it is compiled and its data is in cache, and gives a first estimate of one call. */
@@ -74,10 +96,19 @@ async function warmUp(contestant, effort) {
   if (first > effort.budget / 2) return first;
   let spent = 0;
   let estimate = first;
-  for (let calls = 1; spent < effort.warmUp; calls = Math.min(calls * 4, Math.ceil(effort.sample / estimate))) {
+  let fastest = first;
+  let made = 0;
+  const isCold = () => contestant.needsOptimising && fastest < SHORT_CALL && made < CALLS_TO_OPTIMISE;
+  for (
+    let calls = 1;
+    spent < (isCold() ? effort.longWarmUp : effort.warmUp);
+    calls = Math.min(calls * 4, Math.ceil(effort.sample / estimate))
+  ) {
     const seconds = await contestant.time(calls);
     spent += seconds;
+    made += calls;
     estimate = Math.max(seconds / calls, 1e-10);
+    fastest = Math.min(fastest, estimate);
   }
   return estimate;
 }

@@ -3,7 +3,7 @@ import { receiveTask, send } from '../harness/children.mjs';
 import { doubles, forgetData, ids, mask, unaligned, validity } from '../harness/data.mjs';
 import { samebits } from '../harness/library.mjs';
 import { lengthOf } from '../harness/sizes.mjs';
-import { compile, EFFORT, inProcess, race } from '../harness/timing.mjs';
+import { EFFORT, inProcess, plainLoop, race } from '../harness/timing.mjs';
 import { INPUTS } from './inputs.mjs';
 import { dialect } from './loops.mjs';
 import { OPERATIONS } from './operations.mjs';
@@ -13,6 +13,8 @@ const input = INPUTS.find(({ name }) => name === task.input);
 const d = dialect(input);
 samebits.configure({ backend: task.backend });
 
+/** The first operation also warms up what all of them share. */
+let effort = EFFORT.quick;
 const operands = new Map();
 
 function operandsOf(values, n) {
@@ -31,10 +33,14 @@ async function measure({ values = doubles, order, isDefault, outType, call, loop
   const [x, y] = wrapped;
   const ours = inProcess(call({ x, y, keep, id, groups, out: makeOut() }, isDefault ? undefined : { order }));
   const ourDigest = ours.digest();
-  const plain = compile(`(x, y, valid, keep, id, out, groups, n) => { ${loop(d, order)} }`);
-  const theirs = inProcess(plain.bind(undefined, ...stored, validity(n), keep, id, makeOut(), groups, n));
+  const out = makeOut();
+  const plain = `(x, y, valid, keep, id, out, groups, n) => { ${loop(d, order)} }`;
+  const theirs = plainLoop(plain, [...stored, validity(n), keep, id, out, groups, n]);
+  // The loop has run once already, and some operations read what they write.
+  out?.fill(typeof out[0] === 'bigint' ? 0n : 0);
   const sameBits = theirs.digest() === ourDigest;
-  const [seconds, loopSeconds] = await race([ours, theirs], EFFORT[task.effort]);
+  const [seconds, loopSeconds] = await race([ours, theirs], effort);
+  effort = EFFORT[task.effort];
   return { seconds, loopSeconds, sameBits };
 }
 
