@@ -1,3 +1,57 @@
+import { rescaled, roundSquareRoot } from '../kernels/exact/fraction.js';
+import { Total } from '../kernels/exact/total.js';
+import { formula, magnitudes } from '../kernels/formula.js';
+import { limbsOf, totalOfDoubles, totalOfProducts } from '../kernels/sliced/exact.js';
+import { isBigInteger, Operator, type Source } from '../kernels/source.js';
+import type { Steps } from '../kernels/steps.js';
 import type { Order } from './order.js';
 
-export const exact = { name: 'exact' } as const satisfies Order;
+const rounded = (total: Total): number => total.rounded();
+const mean = (total: Total): number => total.mean();
+
+function fitsDoubles(x: Source): boolean {
+  return x.decimal === undefined && !isBigInteger(x);
+}
+
+/** Decimals and 64-bit integers are multiplied limb by limb. */
+function* products(x: Source, y: Source): Steps<Total> {
+  if (fitsDoubles(x) && fitsDoubles(y)) return yield* totalOfProducts(x, y);
+  const total = new Total();
+  const scale = (x.decimal?.scale ?? 0) + (y.decimal?.scale ?? 0);
+  for (const [i, xLimb] of limbsOf(x).entries()) {
+    for (const [j, yLimb] of limbsOf(y).entries()) {
+      const part = yield* totalOfProducts(xLimb, yLimb);
+      // An infinity must meet the sign of the whole value, and not that of a limb.
+      if (part.nonFinitePart() !== 0) return yield* totalOfProducts(x, y);
+      total.rest().addFraction(rescaled(part.finitePart(), 32 * (i + j), scale));
+    }
+  }
+  return total;
+}
+
+function* dot(x: Source, y: Source): Steps<number> {
+  return (yield* products(x, y)).rounded();
+}
+
+function* norm(x: Source): Steps<number> {
+  const squares = yield* products(x, x);
+  const nonFinite = squares.nonFinitePart();
+  return nonFinite === 0 ? roundSquareRoot(squares.finitePart()) : nonFinite;
+}
+
+function normL1(x: Source): Steps<number> {
+  if (fitsDoubles(x)) return totalOfDoubles(magnitudes(x), rounded);
+  const isNegative = formula(Operator.Less, [limbsOf(x).at(-1) as Source, 0]);
+  return dot(x, formula(Operator.Where, [isNegative, -1, 1]));
+}
+
+/** The true result, rounded once. */
+export const exact = {
+  name: 'exact',
+  sum: (x) => totalOfDoubles(x, rounded),
+  mean: (x) => totalOfDoubles(x, mean),
+  dot,
+  squaredNorm: (x) => dot(x, x),
+  norm,
+  normL1,
+} as const satisfies Order;

@@ -1,1 +1,4 @@
-constexpr ExactKernels kExactKernels = {};
+#include "kernels/exact.h"
+#include "kernels/exact_groups.h"
+
+constexpr ExactKernels kExactKernels = {exactSum, exactDot, exactGroupSums};

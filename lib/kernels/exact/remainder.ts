@@ -1,0 +1,96 @@
+// The part of an exact total that two doubles cannot hold. Most totals have none.
+
+import { addFractions, type Fraction, fractionOf, negated, ZERO } from './fraction.js';
+
+// The digits span the last place of any product's error, and the first of any total of products.
+const LOWEST_EXPONENT = -2336;
+const DIGITS = 144;
+// A remainder gets digits only once their memory is small beside that of the rows which it has seen.
+const TERMS_WITHOUT_DIGITS = 32;
+// A digit stays an exact integer for this many terms.
+const TERMS_BETWEEN_CARRIES = 1 << 20;
+
+const view = new DataView(new ArrayBuffer(8));
+
+export class Remainder {
+  // These are counts, and not flags, so that a subtraction can undo an addition.
+  positiveInfinities = 0;
+  negativeInfinities = 0;
+  nans = 0;
+  private settled = ZERO;
+  /** Worth Σ digits[k]·2^(32k + LOWEST_EXPONENT), and far quicker to add to than a bigint. */
+  private digits: Float64Array | undefined = undefined;
+  private terms = 0;
+
+  /** Adds x·2^exponent. */
+  add(x: number, exponent: number): void {
+    if (!Number.isFinite(x)) {
+      if (x > 0) this.positiveInfinities++;
+      else if (x < 0) this.negativeInfinities++;
+      else this.nans++;
+    } else if (++this.terms <= TERMS_WITHOUT_DIGITS) {
+      this.addFraction(fractionOf(x, exponent));
+    } else if (x !== 0) {
+      this.addToDigits(x, exponent);
+      if (this.terms > TERMS_BETWEEN_CARRIES) this.finitePart();
+    }
+  }
+
+  addFraction(value: Fraction): void {
+    this.settled = addFractions(this.settled, value);
+  }
+
+  replaceFinitePart(value: Fraction): void {
+    this.digits = undefined;
+    this.settled = value;
+  }
+
+  addNonFinite(positiveInfinities: number, negativeInfinities: number, nans: number): void {
+    this.positiveInfinities += positiveInfinities;
+    this.negativeInfinities += negativeInfinities;
+    this.nans += nans;
+  }
+
+  merge(other: Remainder, sign: number): void {
+    this.addNonFinite(sign * other.positiveInfinities, sign * other.negativeInfinities, sign * other.nans);
+    this.addFraction(sign < 0 ? negated(other.finitePart()) : other.finitePart());
+  }
+
+  finitePart(): Fraction {
+    const { digits } = this;
+    if (digits !== undefined) {
+      const first = digits.findIndex((digit) => digit !== 0);
+      let units = 0n;
+      for (let k = digits.findLastIndex((digit) => digit !== 0); k >= Math.max(first, 0); k--) {
+        units = (units << 32n) + BigInt(digits[k]);
+      }
+      this.addFraction({ units, twos: -32 * first - LOWEST_EXPONENT, fives: 0 });
+    }
+    this.digits = undefined;
+    this.terms = 0;
+    return this.settled;
+  }
+
+  /** The sum of the terms that are not finite, or 0 if there are none. A negative count stands for subtracted ones. */
+  nonFinitePart(): number {
+    if (this.nans !== 0) return Number.NaN;
+    const positive = this.positiveInfinities === 0 ? 0 : this.positiveInfinities * Infinity;
+    return this.negativeInfinities === 0 ? positive : positive - this.negativeInfinities * Infinity;
+  }
+
+  private addToDigits(x: number, exponent: number): void {
+    this.digits ??= new Float64Array(DIGITS);
+    view.setFloat64(0, x, true);
+    const lower = view.getInt32(0, true);
+    const head = view.getInt32(4, true);
+    const field = (head >>> 20) & 0x7ff;
+    const upper = (head & 0xfffff) | (field === 0 ? 0 : 0x100000);
+    const place = Math.max(field, 1) - 1075 + exponent - LOWEST_EXPONENT;
+    const k = place >> 5;
+    const shift = place & 31;
+    const sign = (head >> 31) | 1;
+    this.digits[k] += sign * ((lower << shift) >>> 0);
+    this.digits[k + 1] += sign * ((((lower >>> 1) >>> (31 - shift)) | (upper << shift)) >>> 0);
+    this.digits[k + 2] += sign * ((upper >>> 1) >>> (31 - shift));
+  }
+}

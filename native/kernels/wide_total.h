@@ -1,0 +1,82 @@
+// Adding to a WideTotal, one term at a time. This takes any double, and is the slow path of the exact kernels.
+#pragma once
+
+#include "kernels/packet.h"
+
+// A finite double is mantissa·2^(exponent − 1075).
+struct Unpacked {
+  static constexpr size_t kNonFinite = 0x7ff;
+  static constexpr int kBias = 1075;
+
+  SAMEBITS_INLINE explicit Unpacked(double value) {
+    const int64_t bits = bitCast<int64_t>(value);
+    const size_t field = bits >> 52 & kNonFinite;
+    const int64_t sign = bits >> 63;
+    exponent = field + (field == 0);
+    mantissa = (((bits & INT64_MAX) - static_cast<int64_t>((exponent - 1) << 52)) ^ sign) - sign;
+  }
+
+  int64_t mantissa;
+  size_t exponent;
+};
+
+constexpr size_t kPlaceOfDoubles = -WideTotal::kLowestExponent - Unpacked::kBias;
+constexpr size_t kPlaceOfProducts = kPlaceOfDoubles - Unpacked::kBias;
+
+SAMEBITS_INLINE void addAtPlace(WideTotal& total, int64_t mantissa, size_t place) {
+  const int64_t weight = int64_t{1} << place % WideTotal::kBinBits;
+  total.bins[place / WideTotal::kBinBits] += static_cast<__int128>(mantissa) * weight;
+}
+
+SAMEBITS_INLINE void markBinsUsed(WideTotal& total, Range bins) {
+  total.used = {std::min(total.used.start, bins.start), std::max(total.used.end, bins.end)};
+}
+
+inline void countNonFinite(WideTotal& total, double value) {
+  ++(value > 0 ? total.positiveInfinities : value < 0 ? total.negativeInfinities : total.nans);
+}
+
+SAMEBITS_INLINE void depositFinite(WideTotal& total, double value) {
+  if (value == 0) return;
+  const Unpacked term(value);
+  const size_t place = term.exponent + kPlaceOfDoubles;
+  addAtPlace(total, term.mantissa, place);
+  markBinsUsed(total, {place / WideTotal::kBinBits, place / WideTotal::kBinBits + 1});
+}
+
+inline void depositEach(WideTotal& total, const double* values, size_t count) {
+  markBinsUsed(total, {0, WideTotal::kBins});
+  for (size_t i = 0; i < count; ++i) {
+    const Unpacked term(values[i]);
+    if (__builtin_expect(term.exponent == Unpacked::kNonFinite, false)) {
+      countNonFinite(total, values[i]);
+    } else {
+      addAtPlace(total, term.mantissa, term.exponent + kPlaceOfDoubles);
+    }
+  }
+}
+
+inline void depositProducts(WideTotal& total, const double* x, const double* y, size_t count) {
+  constexpr size_t kLowBits = 53;
+  markBinsUsed(total, {0, WideTotal::kBins});
+  for (size_t i = 0; i < count; ++i) {
+    const Unpacked a(x[i]), b(y[i]);
+    if (__builtin_expect(a.exponent == Unpacked::kNonFinite || b.exponent == Unpacked::kNonFinite, false)) {
+      countNonFinite(total, x[i] * y[i]);
+      continue;
+    }
+    const __int128 product = static_cast<__int128>(a.mantissa) * b.mantissa;
+    const size_t place = a.exponent + b.exponent + kPlaceOfProducts;
+    addAtPlace(total, static_cast<int64_t>(product & ((int64_t{1} << kLowBits) - 1)), place);
+    addAtPlace(total, static_cast<int64_t>(product >> kLowBits), place + kLowBits);
+  }
+}
+
+inline void mergeWideTotals(WideTotal& total, const WideTotal& other) {
+  for (size_t k = other.used.start; k < other.used.end; ++k) total.bins[k] += other.bins[k];
+  markBinsUsed(total, other.used);
+  total.count += other.count;
+  total.positiveInfinities += other.positiveInfinities;
+  total.negativeInfinities += other.negativeInfinities;
+  total.nans += other.nans;
+}
