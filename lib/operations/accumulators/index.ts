@@ -1,1 +1,2 @@
-export {};
+export type { AccumulatorJSON } from './envelope.js';
+export { type Amounts, ExactSum } from './exact-sum.js';

@@ -1,0 +1,124 @@
+import { typeError } from '../../errors.js';
+import { toSource } from '../../input/source.js';
+import type { Input } from '../../input/types.js';
+import { decimalText } from '../../kernels/exact/fraction.js';
+import { Total } from '../../kernels/exact/total.js';
+import { withoutNaN } from '../../kernels/formula.js';
+import { totalOf } from '../../kernels/sliced/exact.js';
+import type { Source } from '../../kernels/source.js';
+import { finish } from '../../kernels/steps.js';
+import { checkOptions } from '../../options.js';
+import { type NanOptions, skipsNaN } from '../reduction.js';
+import { checkMerge } from './counts.js';
+import { type AccumulatorJSON, bytesFromJSON, bytesToJSON, seal, unseal } from './envelope.js';
+import { readTotal, writeTotal } from './stored-total.js';
+
+/** What an accumulator can add: one number, a null, which it skips, or any input. */
+export type Amounts = number | bigint | null | Input;
+
+const OPTIONS = ['nan'];
+
+export function isOneAmount(amounts: unknown): amounts is number | bigint | null {
+  return typeof amounts === 'number' || typeof amounts === 'bigint' || amounts === null;
+}
+
+export function amountsToSource(amounts: unknown, name: string, options: NanOptions | undefined): Source {
+  const skipNaN = skipsNaN(checkOptions(options, OPTIONS).nan);
+  const x = toSource(amounts, name);
+  return skipNaN ? withoutNaN(x) : x;
+}
+
+export function totalOfAmounts(amounts: unknown, options: NanOptions | undefined): Total {
+  if (!isOneAmount(amounts)) return finish(totalOf(amountsToSource(amounts, 'values', options)));
+  const skipNaN = skipsNaN(checkOptions(options, OPTIONS).nan);
+  const total = new Total();
+  if (amounts === null || (skipNaN && Number.isNaN(amounts))) return total;
+  if (typeof amounts === 'bigint') total.addDecimal(amounts, 0);
+  else total.add(amounts);
+  total.count = 1;
+  return total;
+}
+
+/** A running total that never rounds, so no order of additions, subtractions and merges changes it. */
+export class ExactSum {
+  readonly #total = new Total();
+
+  /** @internal */
+  static copyOf(total: Total): ExactSum {
+    return new ExactSum().#take(total, 1);
+  }
+
+  /** Reads what {@link toBytes} gave. Bytes that are truncated, damaged or of a later version are a RangeError. */
+  static fromBytes(bytes: Uint8Array): ExactSum {
+    return ExactSum.copyOf(unseal('ExactSum', bytes, readTotal));
+  }
+
+  /** Reads what {@link toJSON} gave, with the checks of {@link fromBytes}. */
+  static fromJSON(json: AccumulatorJSON): ExactSum {
+    return ExactSum.fromBytes(bytesFromJSON('ExactSum', json));
+  }
+
+  /** The number of values added, less those subtracted. Nulls do not count. */
+  get count(): number {
+    return this.#total.count;
+  }
+
+  /** Adds one number or every value of an input. If it throws, nothing was added. */
+  add(values: Amounts, options?: NanOptions): this {
+    const total = this.#total;
+    if (typeof values !== 'number' || options !== undefined || total.count === Number.MAX_SAFE_INTEGER) {
+      return this.#take(totalOfAmounts(values, options), 1);
+    }
+    total.add(values);
+    total.count++;
+    return this;
+  }
+
+  /** Undoes {@link add} of the same values, infinities and NaN included, or {@link merge} of an accumulator. */
+  subtract(values: Amounts | ExactSum, options?: NanOptions): this {
+    return this.#take(values instanceof ExactSum ? values.#total : totalOfAmounts(values, options), -1);
+  }
+
+  /** Adds all that another accumulator holds, and leaves that one unchanged. */
+  merge(other: ExactSum): this {
+    if (!(other instanceof ExactSum)) throw typeError('other', 'an ExactSum', other);
+    return this.#take(other.#total, 1);
+  }
+
+  /** The total, rounded once to the nearest double. */
+  value(): number {
+    return this.#total.rounded();
+  }
+
+  /** The total over the count, rounded once, or NaN unless the count is positive. */
+  mean(): number {
+    return this.#total.mean();
+  }
+
+  /** The total in decimal, with every digit, or `Infinity`, `-Infinity` or `NaN`. */
+  toString(): string {
+    const nonFinite = this.#total.nonFinitePart();
+    return nonFinite === 0 ? decimalText(this.#total.finitePart()) : String(nonFinite);
+  }
+
+  /** The stored form. Equal totals of equal counts give equal bytes. */
+  toBytes(): Uint8Array {
+    return seal('ExactSum', (writer) => writeTotal(writer, this.#total));
+  }
+
+  /** The stored form for `JSON.stringify`. */
+  toJSON(): AccumulatorJSON {
+    return bytesToJSON('ExactSum', this.toBytes());
+  }
+
+  /** @internal */
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
+    return `ExactSum { value: ${this.value()}, count: ${this.count} }`;
+  }
+
+  #take(other: Total, sign: number): this {
+    checkMerge(this.#total, other, sign);
+    this.#total.merge(other, sign);
+    return this;
+  }
+}
