@@ -20,9 +20,9 @@ async function unlessUnavailable(start, skipped) {
 }
 
 /** Races the contestants that exist, and gives a map from each to its seconds, less those of its `less`. */
-async function raceAll(contestants, effort) {
+async function raceAll(contestants, n, effort) {
   const field = contestants.flatMap((contestant) => [contestant, contestant?.less]).filter(Boolean);
-  const seconds = await race(field, effort);
+  const seconds = await race(field, n, effort);
   const secondsOf = (contestant) => seconds[field.indexOf(contestant)] ?? 0;
   return new Map(field.map((contestant) => [contestant, secondsOf(contestant) - secondsOf(contestant.less)]));
 }
@@ -49,7 +49,7 @@ export async function measure(row, size, effort) {
     rivals.push({ peer, contestant, sameBits: peer.same ? (await contestant.digest()) === ourDigest : undefined });
   }
 
-  const times = await raceAll([ours, ...rivals.map(({ contestant }) => contestant), alone, limit], effort);
+  const times = await raceAll([ours, ...rivals.map(({ contestant }) => contestant), alone, limit], n, effort);
   const seconds = times.get(ours);
   return {
     n,

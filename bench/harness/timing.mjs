@@ -8,11 +8,12 @@ import { samebits } from './library.mjs';
 export const EFFORT = {
   full: { warmUp: 0.02, longWarmUp: 0.3, sample: 0.003, settle: 0.001, rounds: 11, fewestRounds: 3, budget: 0.25 },
   quick: { warmUp: 0.01, longWarmUp: 0.25, sample: 0.0015, settle: 0.001, rounds: 5, fewestRounds: 1, budget: 0.05 },
-  glance: { warmUp: 0.004, longWarmUp: 0.04, sample: 0.001, settle: 0, rounds: 3, fewestRounds: 1, budget: 0.02 },
+  glance: { warmUp: 0.004, longWarmUp: 0.04, sample: 0.0005, settle: 0, rounds: 5, fewestRounds: 1, budget: 0.02 },
 };
 
-/** V8 optimises the steps around a kernel only after this many calls. It shows in calls shorter than `SHORT_CALL`. */
+/** V8 optimises the steps around a kernel only after this many calls. It shows in short calls and inputs. */
 const CALLS_TO_OPTIMISE = 20_000;
+const SHORT_INPUT = 10_000;
 const SHORT_CALL = 50e-6;
 
 const { backend, threads } = samebits.info();
@@ -91,14 +92,17 @@ export function plainLoop(source, args) {
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Runs a contestant until it is compiled and its data is in cache, and gives a first estimate of one call. */
-async function warmUp(contestant, effort) {
+async function warmUp(contestant, n, effort) {
+  // The very first call may pause to compile.
+  await contestant.time(1);
   const first = await contestant.time(1);
-  if (first > effort.budget / 2) return first;
+  if (n >= SHORT_INPUT && first > effort.budget / 2) return first;
   let spent = 0;
   let estimate = first;
   let fastest = first;
   let made = 0;
-  const isCold = () => contestant.needsOptimising && fastest < SHORT_CALL && made < CALLS_TO_OPTIMISE;
+  const isCold = () =>
+    contestant.needsOptimising && (n < SHORT_INPUT || fastest < SHORT_CALL) && made < CALLS_TO_OPTIMISE;
   for (
     let calls = 1;
     spent < (isCold() ? effort.longWarmUp : effort.warmUp);
@@ -130,10 +134,10 @@ function settle(seconds) {
 }
 
 /** The median seconds of one call of each contestant. They take turns, so that drift hits all alike. */
-export async function race(contestants, effort) {
+export async function race(contestants, n, effort) {
   const entries = [];
   for (const contestant of contestants) {
-    entries.push({ contestant, estimate: await warmUp(contestant, effort), samples: [] });
+    entries.push({ contestant, estimate: await warmUp(contestant, n, effort), samples: [] });
   }
   for (let round = 0; round < effort.rounds; round++) {
     for (const entry of entries) {

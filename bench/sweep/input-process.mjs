@@ -39,7 +39,7 @@ async function measure({ values = doubles, order, isDefault, outType, call, loop
   // The loop has run once already, and some operations read what they write.
   out?.fill(typeof out[0] === 'bigint' ? 0n : 0);
   const sameBits = theirs.digest() === ourDigest;
-  const [seconds, loopSeconds] = await race([ours, theirs], effort);
+  const [seconds, loopSeconds] = await race([ours, theirs], n, effort);
   effort = EFFORT[task.effort];
   return { seconds, loopSeconds, sameBits };
 }
