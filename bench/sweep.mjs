@@ -10,7 +10,7 @@ import { OPERATIONS } from './sweep/operations.mjs';
 
 const USAGE = 'usage: node bench/sweep.mjs [word…] [--sizes 1k,1M] [--quick] [--all] [--top 40] [--json file] [--list]';
 const FULL_SIZES = ['10', '100', '1k', '30k', '1M', '30M'];
-const QUICK_SIZES = ['1k', '100k'];
+const QUICK_SIZES = ['100k'];
 const QUICK_TYPES = ['Float64', 'Float32', 'Int32', 'BigInt64'];
 /** From this length on, no native path may lose to a loop that gives the same bits. */
 const NO_LOSS_FROM = 1024;
@@ -47,7 +47,6 @@ function isChosen(operation, input, backend) {
 function planTasks() {
   const usual = [best, 'avx2', 'js'];
   const sizes = options.sizes ?? (options.quick ? QUICK_SIZES : FULL_SIZES);
-  const effort = options.quick ? 'glance' : 'quick';
   return backends
     .filter((backend) => usual.includes(backend) || alternatives.flat().includes(backend))
     .flatMap((backend) =>
@@ -55,7 +54,7 @@ function planTasks() {
         const operations = OPERATIONS.filter((operation) => isChosen(operation, input, backend)).map(
           ({ name }) => name,
         );
-        return { backend, input: input.name, operations, sizes, effort };
+        return { backend, input: input.name, operations, sizes };
       }),
     )
     .filter(({ operations }) => operations.length > 0);

@@ -8,7 +8,6 @@ import { samebits } from './library.mjs';
 export const EFFORT = {
   full: { warmUp: 0.02, longWarmUp: 0.3, sample: 0.003, settle: 0.001, rounds: 11, fewestRounds: 3, budget: 0.25 },
   quick: { warmUp: 0.01, longWarmUp: 0.25, sample: 0.0015, settle: 0.001, rounds: 5, fewestRounds: 1, budget: 0.05 },
-  glance: { warmUp: 0.004, longWarmUp: 0.04, sample: 0.0005, settle: 0, rounds: 5, fewestRounds: 1, budget: 0.02 },
 };
 
 /** V8 optimises the steps around a kernel only after this many calls. It shows in short calls and inputs. */

@@ -13,8 +13,6 @@ const input = INPUTS.find(({ name }) => name === task.input);
 const d = dialect(input);
 samebits.configure({ backend: task.backend });
 
-/** The first operation also warms up what all of them share. */
-let effort = EFFORT.quick;
 const operands = new Map();
 
 function operandsOf(values, n) {
@@ -39,8 +37,7 @@ async function measure({ values = doubles, order, isDefault, outType, call, loop
   // The loop has run once already, and some operations read what they write.
   out?.fill(typeof out[0] === 'bigint' ? 0n : 0);
   const sameBits = theirs.digest() === ourDigest;
-  const [seconds, loopSeconds] = await race([ours, theirs], n, effort);
-  effort = EFFORT[task.effort];
+  const [seconds, loopSeconds] = await race([ours, theirs], n, EFFORT.quick);
   return { seconds, loopSeconds, sameBits };
 }
 
