@@ -56,6 +56,7 @@ export function roundRatio(numerator: bigint, denominator: bigint): number {
 
 /** units / 10^scale / count, rounded once. */
 export function roundDecimal(units: bigint, scale: number, count = 1): number {
+  if (scale === 0) return roundRatio(units, BigInt(count));
   const power = 10n ** BigInt(Math.abs(scale));
   return scale < 0 ? roundRatio(units * power, BigInt(count)) : roundRatio(units, power * BigInt(count));
 }

@@ -37,6 +37,11 @@ export function elementTypeOf(value: unknown): ElementType | undefined {
   return tag === 'Float64Array' ? ElementType.Float64 : OTHER_TYPES.get(tag);
 }
 
+/** Whether it is a Float64Array with at least one element, and so not detached. */
+export function isDoubles(value: unknown): value is Float64Array {
+  return tagOf.call(value) === 'Float64Array' && (value as Float64Array).length > 0;
+}
+
 /** The length of a typed array. A detached one would pass for empty. */
 export function attachedLength(values: NumberArray, name: string): number {
   const { length } = values;

@@ -1,5 +1,6 @@
 // Finds and loads the native addon.
 
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** Takes its numbers from the frame, and its buffers as arguments. */
@@ -12,9 +13,13 @@ export type Addon = Readonly<Record<string, NativeKernel>> & {
   newFrame(words: number): Float64Array;
 };
 
+const ROOT = join(__dirname, '..', '..');
+// The install script leaves the cause of a failed compilation here.
+const BUILD_FAILURE = join(ROOT, 'build', 'failure.txt');
+
 function load(): Addon | string {
   try {
-    const addon: Addon = require('node-gyp-build')(join(__dirname, '..', '..'));
+    const addon: Addon = require('node-gyp-build')(ROOT);
     // Some hosts forbid the memory that a frame shares.
     addon.newFrame(1);
     return addon;

@@ -1,10 +1,29 @@
-// Work that can pause. A recipe is a generator that yields after each kernel call, so the same recipe serves the
-// synchronous functions, which never pause, and the promises, which give each call a small budget.
+// Work that can pause. A recipe returns steps: a generator that yields after each kernel call. So the same recipe serves
+// the synchronous functions, which never pause, and the promises, which give each call a small budget. Generators are
+// slow to start, so when nothing will pause, the helpers here do the work at once and return steps that are done.
 
 import { routing } from './backend.js';
 import { SHORTEST_SLICE, type Source } from './source.js';
 
-export type Steps<Result> = Generator<void, Result, void>;
+export interface Steps<Result> extends Iterator<void, Result, void> {
+  [Symbol.iterator](): Steps<Result>;
+}
+
+class Done<Result> implements Steps<Result> {
+  readonly value: Result;
+
+  constructor(value: Result) {
+    this.value = value;
+  }
+
+  next(): IteratorReturnResult<Result> {
+    return { done: true, value: this.value };
+  }
+
+  [Symbol.iterator](): this {
+    return this;
+  }
+}
 
 const JAVASCRIPT_SLOWDOWN = 6;
 
@@ -14,15 +33,29 @@ export const pacing = {
 };
 
 export function finish<Result>(steps: Steps<Result>): Result {
+  if (steps instanceof Done) return steps.value;
   for (;;) {
     const step = steps.next();
     if (step.done) return step.value;
   }
 }
 
-// biome-ignore lint/correctness/useYield: there is no work to pause
-export function* done<Result>(result: Result): Steps<Result> {
-  return result;
+export function done<Result>(result: Result): Steps<Result> {
+  return new Done(result);
+}
+
+function* resume<First, Result>(steps: Steps<First>, next: (first: First) => Steps<Result>): Steps<Result> {
+  return yield* next(yield* steps);
+}
+
+/** `yield*` for the recipes whose fixed cost matters. */
+export function andThen<First, Result>(steps: Steps<First>, next: (first: First) => Steps<Result>): Steps<Result> {
+  return steps instanceof Done ? next(steps.value) : resume(steps, next);
+}
+
+/** Whether one kernel call may take so many rows, and at once. */
+export function runsAtOnce(x: Source, rows: number): boolean {
+  return pacing.budget === 0 && (x.longestSlice === 0 || rows <= x.longestSlice);
 }
 
 /**
@@ -36,17 +69,22 @@ export function sliceLength(x: Source, cost: number, y: Source = x): number {
   return Math.min(longest, Math.max(SHORTEST_SLICE, 1 << (31 - Math.clz32(pacing.budget / rowCost + 1))));
 }
 
-/** Calls `take` on consecutive slices of `length` rows, for a kernel that carries its state along. */
-export function* chain(
-  start: number,
-  end: number,
-  length: number,
-  take: (from: number, to: number) => void,
-): Steps<void> {
+type Take = (from: number, to: number) => void;
+
+function* pausingChain(start: number, end: number, length: number, take: Take): Steps<void> {
   for (let from = start; from < end; from += length) {
     take(from, Math.min(end, from + length));
     yield;
   }
+}
+
+const NOTHING_LEFT = done(undefined);
+
+/** Calls `take` on consecutive slices of `length` rows, for a kernel that carries its state along. */
+export function chain(start: number, end: number, length: number, take: Take): Steps<void> {
+  if (pacing.budget !== 0 || end - start > length) return pausingChain(start, end, length, take);
+  if (start < end) take(start, end);
+  return NOTHING_LEFT;
 }
 
 /** An order's tree over ranges of rows. */

@@ -7,7 +7,7 @@ import { magnitudes } from '../kernels/formula.js';
 import { countPresent, integerSum } from '../kernels/sliced/chains.js';
 import { extreme } from '../kernels/sliced/extremes.js';
 import { isBigInteger, isInteger, type Source } from '../kernels/source.js';
-import type { Steps } from '../kernels/steps.js';
+import { andThen, done, type Steps } from '../kernels/steps.js';
 import { checkNumber, checkOptions } from '../options.js';
 import { largestMagnitude, pNorm } from '../orders/p-norm.js';
 import { findOrder, inputFor, type OrderWith } from '../orders/table.js';
@@ -22,15 +22,18 @@ const VARIANCE_OPTIONS = [...ORDERED_OPTIONS, 'ddof'];
 const NORM_OPTIONS = [...ORDERED_OPTIONS, 'p'];
 const DOT_OPTIONS = ['order', 'nan'];
 
-function* exactTotal(x: Source): Steps<number | bigint> {
-  const total = yield* integerSum(x);
-  if (x.decimal !== undefined) return roundDecimal(total, x.decimal.scale);
-  return isBigInteger(x) ? total : Number(total);
+function exactTotal(x: Source): Steps<number | bigint> {
+  return andThen(integerSum(x), (total) => {
+    if (x.decimal !== undefined) return done(roundDecimal(total, x.decimal.scale));
+    return done<number | bigint>(isBigInteger(x) ? total : Number(total));
+  });
 }
 
-function* exactMean(x: Source): Steps<number> {
-  const count = yield* countPresent(x);
-  return count === 0 ? Number.NaN : roundDecimal(yield* integerSum(x), x.decimal?.scale ?? 0, count);
+function exactMean(x: Source): Steps<number> {
+  return andThen(countPresent(x), (count) => {
+    if (count === 0) return done(Number.NaN);
+    return andThen(integerSum(x), (total) => done(roundDecimal(total, x.decimal?.scale ?? 0, count)));
+  });
 }
 
 function ordered<Op extends 'sum' | 'mean' | 'product' | 'squaredNorm'>(
@@ -104,12 +107,12 @@ function unordered(operation: Reduction['operation'], reduce: (x: Source) => Ste
   };
 }
 
-function* extremeValue(x: Source, greatest: boolean): Steps<number | bigint> {
-  return (yield* extreme(x, greatest, false)).value;
+function extremeValue(x: Source, greatest: boolean): Steps<number | bigint> {
+  return andThen(extreme(x, greatest, false), ({ value }) => done(value));
 }
 
-function* extremeRow(x: Source, greatest: boolean): Steps<number> {
-  return (yield* extreme(x, greatest, true)).row;
+function extremeRow(x: Source, greatest: boolean): Steps<number> {
+  return andThen(extreme(x, greatest, true), ({ row }) => done(row));
 }
 
 export const minSteps = unordered('min', (x) => extremeValue(x, false));

@@ -1,5 +1,7 @@
+import { isDoubles } from '../input/arrays.js';
 import type { Input } from '../input/types.js';
 import { dotOfTuples } from '../kernels/js/tiled.js';
+import { reductionKernels } from '../kernels/reductions.js';
 import { finish } from '../kernels/steps.js';
 import { isTrustworthy } from '../orders/scaling.js';
 import type { NanOptions } from './reduction.js';
@@ -25,11 +27,13 @@ type Options = Parameters<typeof sumSteps>[1];
 
 /** The total. By default in the order `pairwise`, which gives the bits of polars. Integers and decimals are exact. */
 export const sum = function sum(values: unknown, options: Options): unknown {
+  if (options === undefined && isDoubles(values)) return reductionKernels(values.length).pairwiseOfDoubles(values);
   return finish(sumSteps(values, options));
 } as Reducer<'sync', 'total', OrderOptions<'sum'>>;
 
 /** The total over the count, or NaN if there are no values. By default in the order `pairwise`. */
 export const mean = function mean(values: unknown, options: Options): unknown {
+  if (options === undefined && isDoubles(values)) return sum(values) / values.length;
   return finish(meanSteps(values, options));
 } as Reducer<'sync', 'double', OrderOptions<'mean'>>;
 

@@ -2,11 +2,11 @@
 
 import { roundIf } from '../float.js';
 import { minus, roundedIf, times } from '../kernels/formula.js';
-import { countPresent, running } from '../kernels/sliced/chains.js';
+import { running } from '../kernels/sliced/chains.js';
 import { numpySum } from '../kernels/sliced/trees.js';
 import { isInteger, isSingle, type Source } from '../kernels/source.js';
 import type { Steps } from '../kernels/steps.js';
-import { type Order, type Recipe, squareRoot, sumOfRanges } from './order.js';
+import { type Order, type Recipe, squareRoot, sumOfRanges, withCount } from './order.js';
 
 const BUFFER_LENGTH = 8192;
 
@@ -18,10 +18,8 @@ export function bufferedSum(x: Source, single: boolean): Steps<number> {
 export const wholeSum: Recipe = (x) => (isInteger(x) ? bufferedSum(x, false) : numpySum(x, 0, x.length, isSingle(x)));
 
 /** The division is in double, and only its result is rounded to the element type. */
-export function* overCount(total: Steps<number>, x: Source, ddof = 0): Steps<number> {
-  const sum = yield* total;
-  const divisor = (x.nullable ? yield* countPresent(x) : x.length) - ddof;
-  return divisor > 0 ? roundIf(isSingle(x), sum / divisor) : Number.NaN;
+export function overCount(total: Steps<number>, x: Source, ddof = 0): Steps<number> {
+  return withCount(total, x, (sum, count) => (count > ddof ? roundIf(isSingle(x), sum / (count - ddof)) : Number.NaN));
 }
 
 export function squaredDeviations(x: Source, mean: number, single: boolean): Source {

@@ -3,7 +3,7 @@
 import { roundIf } from '../float.js';
 import { countPresent } from '../kernels/sliced/chains.js';
 import type { Source } from '../kernels/source.js';
-import type { Steps } from '../kernels/steps.js';
+import { andThen, done, type Steps } from '../kernels/steps.js';
 
 export type Recipe = (x: Source) => Steps<number>;
 
@@ -35,14 +35,27 @@ export interface Order extends Partial<Recipes> {
   readonly keepsSingle?: readonly Operation[];
 }
 
-/** The total over the count. With `single`, the count is a Float32 too. */
-export function* average(total: Steps<number>, x: Source, single = false): Steps<number> {
-  const sum = yield* total;
-  return roundIf(single, sum / roundIf(single, x.nullable ? yield* countPresent(x) : x.length));
+/** Joins a total with the count, which is taken second: by then a plain array's is known. */
+export function withCount(
+  total: Steps<number>,
+  x: Source,
+  join: (total: number, count: number) => number,
+): Steps<number> {
+  return andThen(total, (sum) =>
+    x.nullable ? andThen(countPresent(x), (count) => done(join(sum, count))) : done(join(sum, x.length)),
+  );
 }
 
-export function* squareRoot(square: Steps<number>, single: boolean): Steps<number> {
-  return roundIf(single, Math.sqrt(yield* square));
+const divide = (total: number, count: number): number => total / count;
+const divideSingles = (total: number, count: number): number => Math.fround(total / Math.fround(count));
+
+/** The total over the count. With `single`, the count is a Float32 too. */
+export function average(total: Steps<number>, x: Source, single = false): Steps<number> {
+  return withCount(total, x, single ? divideSingles : divide);
+}
+
+export function squareRoot(square: Steps<number>, single: boolean): Steps<number> {
+  return andThen(square, (value) => done(roundIf(single, Math.sqrt(value))));
 }
 
 /** The running sum of the sums of consecutive ranges, whose lengths `lengthAt` gives. */

@@ -8,7 +8,7 @@ import { floatExtreme } from '../kernels/sliced/extremes.js';
 import { productsOf, termsOf } from '../kernels/sliced/terms.js';
 import { tiledSum } from '../kernels/sliced/trees.js';
 import { Operator, type Source } from '../kernels/source.js';
-import type { Steps } from '../kernels/steps.js';
+import { andThen, done, type Steps } from '../kernels/steps.js';
 
 /** Any double scaled so has a square that leaves room for a long sum. */
 export const SHRINK = -550;
@@ -35,11 +35,12 @@ export interface ScaledTotal {
   readonly exponent: number;
 }
 
-export function* scaledSquares(x: Source): Steps<ScaledTotal> {
-  const total = yield* tiledSum(termsOf(Term.Square, x));
-  if (isTrustworthy(total) || Number.isNaN(total)) return { total, exponent: 0 };
-  const exponent = total === Infinity ? SHRINK : GROW;
-  return { total: yield* tiledSum(termsOf(Term.Square, scaled(x, exponent))), exponent };
+export function scaledSquares(x: Source): Steps<ScaledTotal> {
+  return andThen(tiledSum(termsOf(Term.Square, x)), (plain) => {
+    if (isTrustworthy(plain) || Number.isNaN(plain)) return done({ total: plain, exponent: 0 });
+    const exponent = plain === Infinity ? SHRINK : GROW;
+    return andThen(tiledSum(termsOf(Term.Square, scaled(x, exponent))), (total) => done({ total, exponent }));
+  });
 }
 
 /** Where all products are tiny, a huge factor can only face a zero, and must stay finite to give one. */

@@ -2,6 +2,7 @@ import { powerOfTwo } from '../float.js';
 import { Term } from '../kernels/interface/reductions.js';
 import { productsOf, termsOf } from '../kernels/sliced/terms.js';
 import { tiledSum } from '../kernels/sliced/trees.js';
+import { andThen, done } from '../kernels/steps.js';
 import { average, type Order, type Recipe } from './order.js';
 import { scaledSquares } from './scaling.js';
 
@@ -15,8 +16,8 @@ export const tiled = {
   dot: (x, y) => tiledSum(productsOf(x, y, false)),
   squaredNorm: (x) => tiledSum(termsOf(Term.Square, x)),
   normL1: (x) => tiledSum(termsOf(Term.Magnitude, x)),
-  *norm(x) {
-    const { total, exponent } = yield* scaledSquares(x);
-    return exponent === 0 ? Math.sqrt(total) : Math.sqrt(total) * powerOfTwo(-exponent);
-  },
+  norm: (x) =>
+    andThen(scaledSquares(x), ({ total, exponent }) =>
+      done(Math.sqrt(total) * (exponent === 0 ? 1 : powerOfTwo(-exponent))),
+    ),
 } as const satisfies Order;

@@ -3,7 +3,7 @@ import { countPresent } from '../kernels/sliced/chains.js';
 import { deviationsFrom } from '../kernels/sliced/terms.js';
 import { pairwiseSum, tiledMoments } from '../kernels/sliced/trees.js';
 import type { Source } from '../kernels/source.js';
-import type { Steps } from '../kernels/steps.js';
+import { andThen, done, type Steps } from '../kernels/steps.js';
 import type { Order } from './order.js';
 import { GROW, isTrustworthy, SHRINK, scaled } from './scaling.js';
 
@@ -22,18 +22,31 @@ export function rescalingFor(second: number, mean: number): number {
   return Math.abs(mean) < LARGEST_GROWABLE_MEAN ? GROW : 0;
 }
 
-function* spread(x: Source, ddof: number, root: boolean, mayRescale: boolean): Steps<number> {
-  const total = yield* pairwiseSum(x, 0, x.length, false);
-  const count = x.nullable ? yield* countPresent(x) : x.length;
-  if (count <= ddof) return Number.NaN;
-  const { first, second } = yield* tiledMoments(deviationsFrom(total / count, x));
-  const exponent = mayRescale ? rescalingFor(second, total / count) : 0;
-  if (exponent === 0) {
-    const variance = varianceFromMoments(first, second, count, ddof);
-    return root ? Math.sqrt(variance) : variance;
-  }
-  const unit = powerOfTwo(-exponent);
-  return (yield* spread(scaled(x, exponent), ddof, root, false)) * unit * (root ? 1 : unit);
+function spreadAround(
+  mean: number,
+  count: number,
+  x: Source,
+  ddof: number,
+  root: boolean,
+  mayRescale: boolean,
+): Steps<number> {
+  return andThen(tiledMoments(deviationsFrom(mean, x)), ({ first, second }) => {
+    const exponent = mayRescale ? rescalingFor(second, mean) : 0;
+    if (exponent === 0) {
+      const variance = varianceFromMoments(first, second, count, ddof);
+      return done(root ? Math.sqrt(variance) : variance);
+    }
+    const unit = powerOfTwo(-exponent);
+    return andThen(spread(scaled(x, exponent), ddof, root, false), (result) => done(result * unit * (root ? 1 : unit)));
+  });
+}
+
+function spread(x: Source, ddof: number, root: boolean, mayRescale: boolean): Steps<number> {
+  return andThen(pairwiseSum(x, 0, x.length, false), (total) =>
+    andThen(countPresent(x), (count) =>
+      count > ddof ? spreadAround(total / count, count, x, ddof, root, mayRescale) : done(Number.NaN),
+    ),
+  );
 }
 
 /** The `pairwise` mean, and then the `tiled` sums of the deviations and their squares. */

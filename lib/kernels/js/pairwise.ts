@@ -3,7 +3,7 @@
 import { roundIf } from '../../float.js';
 import type { Source } from '../source.js';
 import { reach, reader } from './reader.js';
-import { running } from './running.js';
+import { running, runOver } from './running.js';
 
 export const BLOCK = 128;
 const STRIPE = 16;
@@ -61,4 +61,10 @@ export function pairwise(x: Source, start: number, end: number, single: boolean)
   const rest = running(x, start, first, false, single, 0);
   const main = first < end ? sumBlocks(x, first, end - first, single) : 0;
   return roundIf(single, main + rest);
+}
+
+export function pairwiseOfDoubles(values: Float64Array): number {
+  const first = values.length % BLOCK;
+  const main = first < values.length ? pairwiseSum(values, first, values.length - first, false) : 0;
+  return main + runOver(values, 0, first, false, false, 0);
 }

@@ -3,45 +3,57 @@
 import { type Compensated, MOST_INTEGER_ROWS } from '../interface/reductions.js';
 import { reductionKernels } from '../reductions.js';
 import type { Source } from '../source.js';
-import { chain, type Steps, sliceLength } from '../steps.js';
+import { andThen, chain, done, type Steps, sliceLength } from '../steps.js';
 
-export function* running(x: Source, multiply: boolean, single: boolean): Steps<number> {
-  let total = multiply ? 1 : 0;
-  yield* chain(0, x.length, sliceLength(x, 4), (from, to) => {
-    total = reductionKernels(to - from).running(x, from, to, multiply, single, total);
+/** Passes a state through consecutive slices of `x`. */
+export function carry<State>(
+  x: Source,
+  length: number,
+  initial: State,
+  take: (from: number, to: number, state: State) => State,
+): Steps<State> {
+  let state = initial;
+  const slices = chain(0, x.length, length, (from, to) => {
+    state = take(from, to, state);
   });
-  return total;
+  return andThen(slices, () => done(state));
 }
 
-export function* compensatedSum(x: Source): Steps<number> {
-  let state: Compensated = { total: 0, correction: 0 };
-  yield* chain(0, x.length, sliceLength(x, 15), (from, to) => {
-    state = reductionKernels(to - from).compensated(x, from, to, state);
-  });
-  return state.total;
+export function running(x: Source, multiply: boolean, single: boolean): Steps<number> {
+  return carry<number>(x, sliceLength(x, 4), multiply ? 1 : 0, (from, to, total) =>
+    reductionKernels(to - from).running(x, from, to, multiply, single, total),
+  );
+}
+
+export function compensatedSum(x: Source): Steps<number> {
+  const steps = carry<Compensated>(x, sliceLength(x, 15), { total: 0, correction: 0 }, (from, to, state) =>
+    reductionKernels(to - from).compensated(x, from, to, state),
+  );
+  return andThen(steps, ({ total }) => done(total));
+}
+
+function* sumOfLimbs(limbs: readonly Source[]): Steps<bigint> {
+  let total = 0n;
+  for (const limb of limbs.toReversed()) total = (total << 32n) + (yield* integerSum(limb));
+  return total;
 }
 
 /** The exact total of integers, or of a decimal's units. */
-export function* integerSum(x: Source): Steps<bigint> {
-  let total = 0n;
-  if (x.decimal !== undefined) {
-    for (const limb of x.decimal.limbs.toReversed()) total = (total << 32n) + (yield* integerSum(limb));
-    return total;
-  }
-  yield* chain(0, x.length, Math.min(sliceLength(x, 0), MOST_INTEGER_ROWS), (from, to) => {
-    total += reductionKernels(to - from).integerSum(x, from, to);
-  });
-  return total;
+export function integerSum(x: Source): Steps<bigint> {
+  if (x.decimal !== undefined) return sumOfLimbs(x.decimal.limbs);
+  const length = Math.min(sliceLength(x, 0), MOST_INTEGER_ROWS);
+  return carry(x, length, 0n, (from, to, total) => total + reductionKernels(to - from).integerSum(x, from, to));
 }
 
 /** The number of rows that are not null. */
-export function* countPresent(x: Source): Steps<number> {
-  if (!x.nullable) return x.length;
-  if (x.decimal !== undefined) return yield* countPresent(x.decimal.limbs[0]);
-  if (x.census?.rows === x.length) return x.length - x.census.nulls;
-  let present = 0;
-  yield* chain(0, x.length, sliceLength(x, 0), (from, to) => {
-    present += reductionKernels(to - from).count(x, from, to);
-  });
-  return present;
+export function countPresent(x: Source): Steps<number> {
+  if (!x.nullable) return done(x.length);
+  if (x.decimal !== undefined) return countPresent(x.decimal.limbs[0]);
+  if (x.census?.rows === x.length) return done(x.length - x.census.nulls);
+  return carry(
+    x,
+    sliceLength(x, 0),
+    0,
+    (from, to, present) => present + reductionKernels(to - from).count(x, from, to),
+  );
 }

@@ -4,6 +4,7 @@ import { outranks } from '../js/extremes.js';
 import { reductionKernels } from '../reductions.js';
 import { isBigInteger, type Source } from '../source.js';
 import { type Steps, sliceLength } from '../steps.js';
+import { carry } from './chains.js';
 
 export interface Found<Value> {
   readonly value: Value;
@@ -11,32 +12,24 @@ export interface Found<Value> {
   readonly row: number;
 }
 
-const NOTHING = { value: Number.NaN, row: -1 };
+const NOTHING: Found<number> = { value: Number.NaN, row: -1 };
 
 /** The extreme of the rows as doubles. */
-export function* floatExtreme(x: Source, greatest: boolean, locate: boolean): Steps<Found<number>> {
-  let best: Found<number> = NOTHING;
-  for (let from = 0, length = sliceLength(x, 1); from < x.length; from += length) {
-    const to = Math.min(x.length, from + length);
+export function floatExtreme(x: Source, greatest: boolean, locate: boolean): Steps<Found<number>> {
+  return carry(x, sliceLength(x, 1), NOTHING, (from, to, best) => {
     const found = reductionKernels(to - from).extreme(x, from, to, greatest, locate);
-    if (found.row < to && (best.row < 0 || outranks(found.value, best.value, greatest))) best = found;
-    yield;
-  }
-  return best;
+    return found.row < to && (best.row < 0 || outranks(found.value, best.value, greatest)) ? found : best;
+  });
 }
 
-function* integerExtreme(x: Source, greatest: boolean): Steps<Found<number | bigint>> {
-  let best: Found<number | bigint> = NOTHING;
-  for (let from = 0, length = sliceLength(x, 1); from < x.length; from += length) {
-    const to = Math.min(x.length, from + length);
+function integerExtreme(x: Source, greatest: boolean): Steps<Found<number | bigint>> {
+  return carry<Found<number | bigint>>(x, sliceLength(x, 1), NOTHING, (from, to, best) => {
     const kernels = reductionKernels(to - from);
     const row = kernels.integerExtreme(x, from, to, greatest);
-    const value = row < to ? kernels.integerSum(x, row, row + 1) : undefined;
-    if (value !== undefined && (best.row < 0 || (greatest ? value > best.value : value < best.value)))
-      best = { value, row };
-    yield;
-  }
-  return best;
+    if (row === to) return best;
+    const value = kernels.integerSum(x, row, row + 1);
+    return best.row < 0 || (greatest ? value > best.value : value < best.value) ? { value, row } : best;
+  });
 }
 
 export function extreme(x: Source, greatest: boolean, locate: boolean): Steps<Found<number | bigint>> {

@@ -8,10 +8,11 @@ import * as pairwise from '../js/pairwise.js';
 import { splitTiles } from '../js/tiled.js';
 import { reductionKernels } from '../reductions.js';
 import type { Source } from '../source.js';
-import { chain, descend, done, type Steps, sliceLength } from '../steps.js';
+import { andThen, chain, descend, done, runsAtOnce, type Steps, sliceLength } from '../steps.js';
 
 export function pairwiseSum(x: Source, start: number, end: number, single: boolean): Steps<number> {
   if (start === end) return done(0);
+  if (runsAtOnce(x, end - start)) return done(reductionKernels(end - start).pairwise(x, start, end, single));
   const tree = {
     // The head is the root's other branch. It comes first here, and addition commutes.
     split: (from: number, to: number) => from + ((to - from) % pairwise.BLOCK || pairwise.leftLength(to - from)),
@@ -23,6 +24,7 @@ export function pairwiseSum(x: Source, start: number, end: number, single: boole
 
 export function numpySum(x: Source, start: number, end: number, single: boolean): Steps<number> {
   if (start === end) return done(0);
+  if (runsAtOnce(x, end - start)) return done(reductionKernels(end - start).numpy(x, start, end, single));
   const tree = {
     split: (from: number, to: number) => from + numpy.leftLength(to - from),
     subtree: (from: number, to: number) => reductionKernels(to - from).numpy(x, from, to, single),
@@ -44,7 +46,10 @@ export function* arrowSum(x: Source, start: number, end: number): Steps<number> 
 }
 
 export function tiledMoments(terms: Terms): Steps<Moments> {
-  if (terms.x.length === 0) return done({ first: 0, second: 0 });
+  const { length } = terms.x;
+  if (length === 0) return done({ first: 0, second: 0 });
+  if (runsAtOnce(terms.x, length) && runsAtOnce(terms.y, length))
+    return done(reductionKernels(length).tiled(terms, 0, length));
   const tree = {
     split: (from: number, to: number) => splitTiles(terms, from, to),
     subtree: (from: number, to: number) => reductionKernels(to - from).tiled(terms, from, to),
@@ -53,9 +58,9 @@ export function tiledMoments(terms: Terms): Steps<Moments> {
       second: left.second + right.second,
     }),
   };
-  return descend(tree, 0, terms.x.length, sliceLength(terms.x, terms.panelLength === 0 ? 0 : 2, terms.y));
+  return descend(tree, 0, length, sliceLength(terms.x, terms.panelLength === 0 ? 0 : 2, terms.y));
 }
 
-export function* tiledSum(terms: Terms): Steps<number> {
-  return (yield* tiledMoments(terms)).first;
+export function tiledSum(terms: Terms): Steps<number> {
+  return andThen(tiledMoments(terms), ({ first }) => done(first));
 }
