@@ -26,8 +26,7 @@ T extremeOfRows(Rows rows, size_t count) {
   P best[2] = {splat<P>(kWeakest<kGreatest, T>), splat<P>(kWeakest<kGreatest, T>)};
   BitsOf<P> sign = bitsOf(best[0]);
   BitsOf<P> unordered{};
-  size_t i = 0;
-  for (; i + kGroup <= count; i += kGroup) {
+  const auto takeGroup = [&](size_t i) __attribute__((always_inline)) {
     const L group = rows.template lanes<kGroup>(i);
     SAMEBITS_UNROLL
     for (size_t k = 0; k < L::kPackets; k += 2) {
@@ -36,6 +35,19 @@ T extremeOfRows(Rows rows, size_t count) {
       sign = signs(sign, signs(bitsOf(a), bitsOf(b)));
       unordered |= bitsOf<P>(eitherNaN(a, b));
     }
+  };
+  size_t i = 0;
+  if constexpr (std::is_same_v<Rows, DenseRows<T>>) {
+    // Taking a row twice does no harm, so whole groups cover both ends and the loads between them are aligned.
+    if (count >= kGroup) {
+      takeGroup(0);
+      takeGroup(count - kGroup);
+      i = kGroup - reinterpret_cast<uintptr_t>(rows.values) % sizeof(P) / sizeof(T);
+      for (; i + kGroup <= count; i += kGroup) takeGroup(i);
+      i = count;
+    }
+  } else {
+    for (; i + kGroup <= count; i += kGroup) takeGroup(i);
   }
   for (; i < count; ++i) {
     const P single = splat<P>(rows[i]);
@@ -85,11 +97,10 @@ Extreme extremeOf(const Source& source, Range range, bool locate) {
   const auto subtree = [&](Range part) {
     Reader reader(source);
     Extreme best = {kWeakest<kGreatest, T>, part.start};
-    for (size_t start = part.start; start < part.end; start += stretch) {
-      reader.forEachRead<T>({start, std::min(part.end, start + stretch)}, [&](size_t row, size_t count) {
-        const auto reduce = [&](auto rows) { return extremeOfRows<kGreatest>(rows, count); };
-        best = first(best, {reader.visit<T, T>(row, count, kWeakest<kGreatest, T>, reduce), row});
-      });
+    for (size_t row = part.start, count; row < part.end; row += count) {
+      count = std::min({part.end - row, stretch, reader.visitReach<T>(row)});
+      const auto reduce = [&](auto rows) { return extremeOfRows<kGreatest>(rows, count); };
+      best = first(best, {reader.visit<T, T>(row, count, kWeakest<kGreatest, T>, reduce), row});
     }
     return best;
   };

@@ -57,6 +57,15 @@ SAMEBITS_INLINE V splat(ElementOf<V> value) {
   return value - V{};
 }
 
+// 0, 1, 2, …
+template <class V>
+SAMEBITS_INLINE V laneNumbers() {
+  V v{};
+  SAMEBITS_UNROLL
+  for (size_t j = 0; j < kLengthOf<V>; ++j) v[j] = j;
+  return v;
+}
+
 template <class V>
 SAMEBITS_INLINE V magnitude(V v) {
   return (V)(bitsOf(v) & ~bitsOf(splat<V>(-0.0)));

@@ -25,10 +25,54 @@ SAMEBITS_INLINE T sumBlock128(Rows f) {
 
 SAMEBITS_INLINE size_t leftLength(size_t length) { return length / kRecursionLimit / 2 * kRecursionLimit; }
 
+// The block that starts `skew` elements after `aligned`, from aligned loads. Its lanes come out rotated, which the fold
+// does not notice, and the +0 in place of the neighbours' rows changes no lane. `own` is set from lane `skew` on.
+template <class T, class Part = typename Lanes<T, kStripe>::Part>
+SAMEBITS_INLINE T sumSkewedBlock128(const T* aligned, BitsOf<Part> own) {
+  auto first = Lanes<T, kStripe>::from(aligned);
+  first.parts[0] = (Part)(bitsOf(first.parts[0]) & own);
+  auto vsum = Lanes<T, kStripe>::all(0) + first;
+  SAMEBITS_UNROLL
+  for (size_t s = 1; s < kRecursionLimit / kStripe; ++s) vsum = vsum + Lanes<T, kStripe>::from(aligned + s * kStripe);
+  vsum.parts[0] += (Part)(bitsOf(load<Part>(aligned + kRecursionLimit)) & ~own);
+  return horizontalSum(vsum);
+}
+
+template <class Rows, class T>
+SAMEBITS_INLINE void sumEachBlock(Rows f, size_t blocks, T* sums) {
+  size_t b = 0;
+  do {
+    sums[b] = sumBlock128(f + b * kRecursionLimit);
+    if constexpr (std::is_same_v<Rows, DenseRows<T>>) {
+      // A load that straddles two cache lines costs double. The outer blocks pay that, to read nothing beyond them.
+      using Part = typename Lanes<T, kStripe>::Part;
+      const size_t skew = reinterpret_cast<uintptr_t>(f.values) % sizeof(Part) / sizeof(T);
+      if (skew == 0) continue;
+      const auto own = (BitsOf<Part>)(laneNumbers<Part>() >= static_cast<T>(skew));
+      while (b + 2 < blocks) ++b, sums[b] = sumSkewedBlock128(f.values + b * kRecursionLimit - skew, own);
+    }
+  } while (++b < blocks);
+}
+
+// The tree of pairwiseSum, over sums that are already there.
+template <class T>
+T addBlockSums(const T* sums, size_t blocks) {
+  if (blocks == 1) return sums[0];
+  if (blocks == 2) return sums[0] + sums[1];
+  if (blocks == 3) return sums[0] + (sums[1] + sums[2]);
+  if (blocks == 4) return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  return addBlockSums(sums, blocks / 2) + addBlockSums(sums + blocks / 2, blocks - blocks / 2);
+}
+
 template <class Rows, class T = typename Rows::Element>
 T pairwiseSum(Rows f, size_t length) {
-  if (length == kRecursionLimit) return sumBlock128(f);
-  if (length == 2 * kRecursionLimit) return sumBlock128(f) + sumBlock128(f + kRecursionLimit);
+  // Wide targets sum a subtree's blocks in one loop, which keeps more loads in flight than the recursion does.
+  constexpr size_t kBlocksAtOnce = kWidth<double> == 1 ? 1 : 64;
+  if (length <= kBlocksAtOnce * kRecursionLimit) {
+    T sums[kBlocksAtOnce];
+    sumEachBlock(f, length / kRecursionLimit, sums);
+    return addBlockSums(sums, length / kRecursionLimit);
+  }
   const size_t left = leftLength(length);
   const T leftSum = pairwiseSum(f, left);
   return leftSum + pairwiseSum(f + left, length - left);

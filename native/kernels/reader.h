@@ -55,10 +55,14 @@ class Reader {
   // How many rows from `row` on one read may take: a tile, or more where they are dense and present.
   template <class T>
   SAMEBITS_INLINE size_t reach(size_t row) const {
-    if (source_.isFormula()) return kTileLength;
-    const Piece& piece = *pieceAt(*source_.columns, row);
-    if (piece.validity || piece.stride != 1 || !storedAs<T>(piece.type)) return kTileLength;
-    return std::max(kTileLength, runAt(piece, row).length);
+    const size_t dense = denseRun<T>(row);
+    return dense <= kTileLength || pieceAt(*source_.columns, row)->validity ? kTileLength : dense;
+  }
+
+  // The same for `visit`, which takes nulls in place too.
+  template <class T>
+  SAMEBITS_INLINE size_t visitReach(size_t row) const {
+    return std::max(kTileLength, std::min(denseRun<T>(row), source_.nullable ? kLongestMaskedRead : ~size_t{0}));
   }
 
   // At least one row, and at most reach<T>(row).
@@ -113,6 +117,15 @@ class Reader {
   }
 
  private:
+  static constexpr size_t kLongestMaskedRead = 8 * kTileLength;
+
+  template <class T>
+  SAMEBITS_INLINE size_t denseRun(size_t row) const {
+    if (source_.isFormula()) return 0;
+    const Piece& piece = *pieceAt(*source_.columns, row);
+    return piece.stride == 1 && storedAs<T>(piece.type) ? runAt(piece, row).length : 0;
+  }
+
   template <class T>
   SAMEBITS_INLINE T* scratch() {
     return reinterpret_cast<T*>(values_);
@@ -120,6 +133,6 @@ class Reader {
 
   const Source& source_;
   alignas(64) unsigned char values_[kTileLength * sizeof(double)];
-  Word validity_[kTileWords];
+  Word validity_[wordsFor(kLongestMaskedRead) + 1];
   Interpreter interpreter_;
 };

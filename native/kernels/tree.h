@@ -61,7 +61,7 @@ struct Add {
 template <class T, class Stored, class Split, class SumRows>
 T reduceReads(const Source& source, Range range, const Split& split, const SumRows& sumRows) {
   Reader reader(source);
-  const auto fitsOneRead = [&](Range part) { return part.length() <= reader.reach<Stored>(part.start); };
+  const auto fitsOneRead = [&](Range part) { return part.length() <= reader.visitReach<Stored>(part.start); };
   const auto leaf = [&](Range part) {
     return reader.visit<T, Stored>(part.start, part.length(), 0,
                                    [&](auto rows) { return sumRows(rows, part.length()); });
