@@ -24,9 +24,8 @@ function load(): Addon | string {
     addon.newFrame(1);
     return addon;
   } catch (error) {
-    return String((error as Error).message)
-      .trim()
-      .replace(/\s+/g, ' ');
+    const compiling = existsSync(BUILD_FAILURE) ? ` Compiling it failed: ${readFileSync(BUILD_FAILURE, 'utf8')}` : '';
+    return `${(error as Error).message}${compiling}`.trim().replace(/\s+/g, ' ');
   }
 }
 
