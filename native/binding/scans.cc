@@ -1,7 +1,121 @@
+#include <optional>
+
 #include "binding/exports.h"
 
 namespace samebits {
+namespace {
 
-void exportScanKernels(Exports&) {}
+// The arguments that every scan begins with.
+struct ScanArguments {
+  Range range;
+  std::optional<Source> heads;
+  Scan scan;
+
+  explicit ScanArguments(Call& call, bool ofIntegers = false) : range(call.range()) {
+    call.require(range.start % kScanAlignment == 0, "rows that start at a whole tile");
+    scan.values = call.source(range);
+    if (call.flag()) heads = call.source(range);
+    scan.heads = heads ? &*heads : nullptr;
+    scan.exclusive = call.flag();
+    scan.blanksNulls = call.flag();
+    scan.blank = call.number();
+    Destination& to = scan.to;
+    to.type = call.choice<ElementType>();
+    call.require(to.type <= ElementType::Float32 || (ofIntegers && elementSize(to.type) == 8),
+                 "a destination of the scan's type");
+    to.streaming = call.flag();
+    const bool stores = call.flag();
+    call.require(stores || ofIntegers, "a destination");
+    to.values = stores ? call.elements(range.end, elementSize(to.type)) : nullptr;
+    to.validity = call.flag() ? call.array<uint8_t>((range.end + 7) / 8) : nullptr;
+  }
+};
+
+double treeScan(Call& call) {
+  const ScanArguments arguments(call);
+  const ScanOperator op = call.choice<ScanOperator>();
+  ScanLadder ladder;
+  ladder.depth = __builtin_popcountll(arguments.range.start);
+  for (size_t d = 0; d < ladder.depth; ++d) ladder.blocks[d] = {call.number(), call.flag(), call.number()};
+  call.kernels().scans.treeScan(arguments.scan, arguments.range, op, ladder);
+  for (size_t d = 0; d < ladder.depth; ++d) {
+    call.setResult(3 * d, ladder.blocks[d].summary);
+    call.setResult(3 * d + 1, ladder.blocks[d].hasHead);
+    call.setResult(3 * d + 2, ladder.blocks[d].prefix);
+  }
+  return ladder.depth;
+}
+
+double runningScan(Call& call) {
+  const ScanArguments arguments(call);
+  const bool single = call.flag();
+  const double initial = call.number();
+  const double total = call.number();
+  return call.kernels().scans.runningScan(arguments.scan, arguments.range, single, initial, total);
+}
+
+// The total travels as high·2^32 + low.
+double integerScan(Call& call) {
+  const ScanArguments arguments(call, true);
+  const Source& values = arguments.scan.values;
+  call.require(!values.isFormula() && values.columns->pieces->type > ElementType::Float32, "integers");
+  constexpr ptrdiff_t kHalf = ptrdiff_t{1} << 32;
+  WideTotal total = WideTotal{call.integer(-4 * kHalf, 4 * kHalf)} * kHalf;
+  total += call.size(kHalf - 1);
+  const bool fits = call.kernels().scans.integerScan(arguments.scan, arguments.range, total);
+  call.setResult(0, static_cast<int64_t>(total >> 32));
+  call.setResult(1, static_cast<uint32_t>(total));
+  return fits;
+}
+
+MaskParts maskParts(Call& call, Range range) {
+  const MaskParts parts = {range, static_cast<size_t>(call.integer(1, Call::kLargest))};
+  call.require(parts.count() <= kMostMaskParts, "fewer parts");
+  return parts;
+}
+
+double countKept(Call& call) {
+  const Range range = call.range();
+  const Source mask = call.source(range);
+  const MaskParts parts = maskParts(call, range);
+  size_t counts[kMostMaskParts];
+  call.kernels().scans.countKept(mask, parts, counts);
+  for (size_t p = 0; p < parts.count(); ++p) call.setResult(p, counts[p]);
+  return parts.count();
+}
+
+// The size of the elements that a source's rows are kept as.
+size_t keptSize(const Source& values, ElementType asked) {
+  if (values.isFormula()) return asked == ElementType::Uint8 ? 1 : sizeof(double);
+  return values.holds(ElementType::Bit) ? 1 : elementSize(values.columns->pieces->type);
+}
+
+double compact(Call& call) {
+  const Range range = call.range();
+  Compaction job;
+  job.mask = call.source(range);
+  std::optional<Source> values;
+  if (call.flag()) values = call.source(range);
+  job.values = values ? &*values : nullptr;
+  const ElementType type = call.choice<ElementType>();
+  job.elementSize = values ? keptSize(*values, type) : sizeof(uint32_t);
+  job.inPlace = call.flag();
+  const MaskParts parts = maskParts(call, range);
+  size_t end = 0;
+  for (size_t p = 0; p <= parts.count(); ++p) end = job.bounds[p] = call.integer(end, Call::kLargest);
+  job.to = call.elements(end, job.elementSize);
+  job.validity = call.flag() ? call.array<uint8_t>((end + 7) / 8) : nullptr;
+  return call.kernels().scans.compact(job, parts);
+}
+
+}  // namespace
+
+void exportScanKernels(Exports& exports) {
+  exports.kernel<treeScan>("treeScan");
+  exports.kernel<runningScan>("runningScan");
+  exports.kernel<integerScan>("integerScan");
+  exports.kernel<countKept>("countKept");
+  exports.kernel<compact>("compact");
+}
 
 }  // namespace samebits

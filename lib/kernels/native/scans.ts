@@ -1,0 +1,71 @@
+import type { Scan, ScanKernels } from '../interface/scans.js';
+import { detachedError, type Source } from '../source.js';
+import { call, kernels } from './call.js';
+
+function optionalSource(x: Source | undefined, start: number, end: number): void {
+  call.flag(x !== undefined);
+  if (x !== undefined) call.source(x, start, end);
+}
+
+function optionalBuffer(view: ArrayBufferView | undefined): void {
+  call.flag(view !== undefined);
+  if (view !== undefined) call.buffer(view);
+}
+
+function beginScan(scan: Scan, start: number, end: number): typeof call {
+  const { blank, values } = scan;
+  call.over(scan.x, start, end);
+  optionalSource(scan.heads, start, end);
+  if (values !== undefined && values.length < end) throw detachedError('out');
+  call
+    .flag(scan.exclusive)
+    .flag(blank !== undefined)
+    .number(blank ?? 0)
+    .number(scan.type)
+    .flag(scan.streaming);
+  optionalBuffer(values);
+  optionalBuffer(scan.validity);
+  return call;
+}
+
+export const nativeScans: ScanKernels = {
+  treeScan(scan, start, end, operator, ladder) {
+    beginScan(scan, start, end).number(operator);
+    for (const { summary, hasHead, prefix } of ladder.blocks) call.number(summary).flag(hasHead).number(prefix);
+    const depth = call.run(kernels.treeScan);
+    if (end === scan.x.length) return;
+    ladder.blocks = Array.from({ length: depth }, (_, d) => ({
+      summary: call.result(3 * d),
+      hasHead: call.result(3 * d + 1) === 1,
+      prefix: call.result(3 * d + 2),
+    }));
+  },
+
+  runningScan(scan, start, end, single, initial, total) {
+    return beginScan(scan, start, end).flag(single).number(initial).number(total).run(kernels.runningScan);
+  },
+
+  integerScan(scan, start, end, total) {
+    beginScan(scan, start, end)
+      .number(Number(total >> 32n))
+      .number(Number(BigInt.asUintN(32, total)));
+    return call.run(kernels.integerScan) === 1 ? (BigInt(call.result(0)) << 32n) + BigInt(call.result(1)) : undefined;
+  },
+
+  countKept({ mask, partLength, bounds }, start, end) {
+    const count = call.over(mask, start, end).number(partLength).run(kernels.countKept);
+    for (let p = 0; p < count; p++) bounds.push(bounds[bounds.length - 1] + call.result(p));
+  },
+
+  compact({ mask, partLength, bounds }, start, end, { x, type, values, validity, inPlace }) {
+    call.over(mask, start, end);
+    optionalSource(x, start, end);
+    call.number(type).flag(inPlace).number(partLength);
+    const last = Math.ceil(end / partLength);
+    for (let p = start / partLength; p <= last; p++) call.number(bounds[p]);
+    if (values.length < bounds[last]) throw detachedError('out');
+    call.buffer(values);
+    optionalBuffer(validity);
+    return call.run(kernels.compact) === 1;
+  },
+};

@@ -1,0 +1,34 @@
+// The two passes of a compaction, as steps.
+
+import { rangeError } from '../../errors.js';
+import { type Compaction, type MaskParts, MOST_MASK_PARTS } from '../interface/scans.js';
+import { scanKernels } from '../scans.js';
+import { SHORTEST_SLICE, type Source } from '../source.js';
+import { chain, type Steps, sliceLength } from '../steps.js';
+
+export interface CountedMask extends MaskParts {
+  /** The rows for one kernel call, which are whole parts. */
+  readonly slice: number;
+}
+
+/** Counts the set rows. `x` is what the second pass will read beside them. */
+export function* countMask(mask: Source, x: Source | undefined): Steps<CountedMask> {
+  const slice = sliceLength(mask, 3, x);
+  let partLength = SHORTEST_SLICE;
+  while (partLength * MOST_MASK_PARTS < Math.min(slice, mask.length)) partLength *= 2;
+  const parts = { mask, partLength, bounds: [0], slice };
+  yield* chain(0, mask.length, slice, (from, to) => scanKernels(to - from).countKept(parts, from, to));
+  return parts;
+}
+
+export function keptCount({ bounds }: MaskParts): number {
+  return bounds[bounds.length - 1];
+}
+
+/** Writes every kept element, or throws. */
+export function scatterKept(parts: CountedMask, to: Compaction): Steps<void> {
+  return chain(0, parts.mask.length, parts.slice, (start, end) => {
+    if (scanKernels(end - start).compact(parts, start, end, to)) return;
+    throw rangeError('ERR_SAMEBITS_LENGTH', 'mask', 'unchanged during the call', 'one that was rewritten meanwhile');
+  });
+}

@@ -1,0 +1,46 @@
+// The scans, as steps.
+
+import { IDENTITIES, type Scan, type ScanOperator } from '../interface/scans.js';
+import { decimalScan } from '../js/decimal-scan.js';
+import { combine } from '../js/sweeps.js';
+import { Ladder } from '../ladder.js';
+import { scanKernels } from '../scans.js';
+import { chain, type Steps, sliceLength } from '../steps.js';
+
+// A decimal that is too wide for a double goes through BigInt.
+const DECIMAL_COST = 500;
+
+const COMBINERS = IDENTITIES.map((_, operator) => (left: number, right: number) => combine(operator, left, right));
+
+function overSlices({ x, heads }: Scan, cost: number, take: (from: number, to: number) => void): Steps<void> {
+  return chain(0, x.length, sliceLength(x, cost, heads), take);
+}
+
+export function treeScan(scan: Scan, operator: ScanOperator): Steps<void> {
+  const ladder = new Ladder(IDENTITIES[operator], COMBINERS[operator]);
+  return overSlices(scan, 4, (from, to) => scanKernels(to - from).treeScan(scan, from, to, operator, ladder));
+}
+
+export function runningScan(scan: Scan, single: boolean, initial: number): Steps<void> {
+  let total = initial;
+  return overSlices(scan, 6, (from, to) => {
+    total = scanKernels(to - from).runningScan(scan, from, to, single, initial, total);
+  });
+}
+
+/** Throws what `overflow` gives if an output leaves the 64-bit range. */
+export function integerScan(scan: Scan, overflow: () => Error): Steps<void> {
+  let total = 0n;
+  return overSlices(scan, 6, (from, to) => {
+    const next = scanKernels(to - from).integerScan(scan, from, to, total);
+    if (next === undefined) throw overflow();
+    total = next;
+  });
+}
+
+export function exactDecimalScan(scan: Scan): Steps<void> {
+  let total = 0n;
+  return overSlices(scan, DECIMAL_COST, (from, to) => {
+    total = decimalScan(scan, from, to, total);
+  });
+}

@@ -1,0 +1,119 @@
+// The tree scan over any JavaScript values.
+
+import { typeError } from '../../errors.js';
+import { attachedLength, elementTypeOf } from '../../input/arrays.js';
+import { isArrowVector } from '../../input/arrow.js';
+import { Column } from '../../input/column.js';
+import { Expression } from '../../input/expression.js';
+import { materialize } from '../../input/output.js';
+import { checkLength, toSource } from '../../input/source.js';
+import { View } from '../../input/view.js';
+import { bitAt } from '../../kernels/js/bitmap.js';
+import { Ladder } from '../../kernels/ladder.js';
+import { detachedError, ElementType, elementIndex, type NumberArray, type Source } from '../../kernels/source.js';
+import { chain, pacing, type Steps } from '../../kernels/steps.js';
+import { checkOptions } from '../../options.js';
+import { keptRows } from './compact-steps.js';
+import { checkExclusive, checkHeads, type UncheckedOptions } from './options.js';
+import type { Monoid } from './types.js';
+
+const OPTIONS = ['exclusive', 'heads', 'out'];
+// Nothing is known of the time that `combine` takes, so a promise looks at the clock often.
+const ROWS_A_STEP = 64;
+
+interface Rows {
+  readonly length: number;
+  /** Whether null stands for a missing row, and is not one of the monoid's values. */
+  readonly hasNulls: boolean;
+  at(row: number): unknown;
+}
+
+function listedRows(values: ArrayLike<unknown>): Rows {
+  const length = Array.isArray(values) ? values.length : attachedLength(values as NumberArray, 'values');
+  const at = (row: number): unknown => {
+    if (values.length < length) throw detachedError('values');
+    return values[row];
+  };
+  return { length, hasNulls: false, at };
+}
+
+function storedRows({ length, pieces: [piece] }: Source): Rows {
+  const at = (row: number): unknown => {
+    if (piece.values.length < piece.extent) throw detachedError('values');
+    const isNull = piece.validity !== undefined && bitAt(piece.validity, piece.validityOffset + row) === 0;
+    return isNull ? null : (piece.values[elementIndex(piece, row)] ?? null);
+  };
+  return { length, hasNulls: true, at };
+}
+
+/** The rows, or the formula that has yet to give them. */
+function checkRows(values: unknown): Rows | Source {
+  if (Array.isArray(values) || elementTypeOf(values) !== undefined) return listedRows(values as ArrayLike<unknown>);
+  if (values instanceof View) {
+    const source = toSource(values, 'values');
+    return values instanceof Expression ? source : storedRows(source);
+  }
+  if (isArrowVector(values)) {
+    const vector = values as unknown as { length: number; get(row: number): unknown };
+    return { length: vector.length, hasNulls: true, at: (row) => vector.get(row) };
+  }
+  if (typeof (values as Iterable<unknown> | undefined)?.[Symbol.iterator] !== 'function') {
+    throw typeError('values', 'an array, an iterable, a column, a view or an expression', values);
+  }
+  return listedRows(Array.from(values as Iterable<unknown>));
+}
+
+function* evaluatedRows(x: Source): Steps<Rows> {
+  const result = yield* materialize(x, ElementType.Float64, undefined);
+  return result instanceof Column ? storedRows(result.source) : listedRows(result);
+}
+
+function* run(
+  input: Rows | Source,
+  { identity, combine }: Monoid<unknown>,
+  exclusive: boolean,
+  heads: Source | undefined,
+  out: unknown[] | undefined,
+): Steps<unknown[]> {
+  const rows = 'at' in input ? input : yield* evaluatedRows(input);
+  const headRows = heads === undefined ? [] : yield* keptRows(heads);
+  const ladder = new Ladder(identity, combine);
+  const results: unknown[] = [];
+  let nextHead = 0;
+  const step = pacing.budget === 0 ? Infinity : ROWS_A_STEP;
+  yield* chain(0, rows.length, step, (from, to) => {
+    for (let row = from; row < to; row++) {
+      const isHead = nextHead < headRows.length && headRows[nextHead] === row;
+      if (isHead) nextHead++;
+      const value = rows.at(row);
+      const isNull = rows.hasNulls && value === null;
+      const before = isHead ? identity : ladder.prefix();
+      results.push(isNull ? null : exclusive ? before : combine(before, value));
+      if (row + 1 < rows.length) ladder.push(row, isNull ? identity : value, isHead);
+    }
+  });
+  if (out === undefined) return results;
+  // Only now, so that `out` is left as it was if `combine` throws.
+  yield* chain(0, results.length, step, (from, to) => {
+    for (let row = from; row < to; row++) out[row] = results[row];
+  });
+  return out;
+}
+
+export function monoidScanSteps(
+  values: unknown,
+  monoid: Partial<Monoid<unknown>>,
+  options: UncheckedOptions,
+): Steps<unknown[]> {
+  const { identity, combine } = monoid;
+  if (typeof combine !== 'function') throw typeError("the monoid's combine", 'a function', combine);
+  if (!('identity' in monoid)) throw typeError('the monoid', 'an object with an identity', monoid);
+  const { exclusive, heads, out } = checkOptions(options, OPTIONS);
+  const rows = checkRows(values);
+  if (out !== undefined) {
+    if (!Array.isArray(out)) throw typeError('out', 'an array', out);
+    checkLength('out', out.length, 'the result', rows.length);
+  }
+  const bound = { identity, combine: combine.bind(monoid) };
+  return run(rows, bound, checkExclusive(exclusive), checkHeads(heads, rows.length), out);
+}

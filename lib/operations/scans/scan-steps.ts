@@ -1,0 +1,126 @@
+// `scan` and `cumsum` as steps, for the synchronous functions and the promises alike. Each checks its arguments at once.
+
+import { rangeError, typeError } from '../../errors.js';
+import { elementTypeOf } from '../../input/arrays.js';
+import { Column } from '../../input/column.js';
+import { checkOut, copyInto, FLOAT_TYPES, givesColumn, Overlap, overlapOf } from '../../input/output.js';
+import { toSource } from '../../input/source.js';
+import { ARRAY_CLASSES, allocate } from '../../kernels/allocate.js';
+import { withoutNaN } from '../../kernels/formula.js';
+import { type Scan, ScanOperator } from '../../kernels/interface/scans.js';
+import { bytesFor } from '../../kernels/js/bitmap.js';
+import { exactDecimalScan, integerScan, runningScan, treeScan } from '../../kernels/sliced/scans.js';
+import { ElementType, isBigInteger, isInteger, isSingle, type NumberArray, type Source } from '../../kernels/source.js';
+import type { Steps } from '../../kernels/steps.js';
+import { checkChoice, checkOptions, listOf } from '../../options.js';
+import { CUMSUM_RECIPES, type CumsumOrder, type CumsumRecipe } from '../../orders/cumsum.js';
+import { skipsNaN } from '../reduction.js';
+import { monoidScanSteps } from './monoid.js';
+import { checkExclusive, checkHeads, type UncheckedOptions } from './options.js';
+
+const SCAN_OPTIONS = ['exclusive', 'heads', 'nan', 'out'];
+const CUMSUM_OPTIONS = ['order', 'heads', 'nan', 'out'];
+// By ScanOperator.
+const OPERATOR_NAMES = ['add', 'mul', 'min', 'max'];
+const ORDER_NAMES = Object.keys(CUMSUM_RECIPES) as CumsumOrder[];
+
+// Past this, a result would only push its operands out of the cache.
+const FEWEST_STREAMED_BYTES = 16 << 20;
+
+/** A scan with its arguments settled. */
+interface Request {
+  readonly x: Source;
+  readonly heads: Source | undefined;
+  readonly operator: ScanOperator;
+  readonly recipe: CumsumRecipe;
+  readonly exclusive: boolean;
+  readonly type: ElementType;
+  readonly out: NumberArray | undefined;
+}
+
+/** Whether doubles hold every total of these integers, so that any bracketing is exact. */
+function totalsAreDoubles(x: Source): boolean {
+  return x.length <= 2 ** (53 - 8 * ARRAY_CLASSES[x.type].BYTES_PER_ELEMENT);
+}
+
+function overflowError(type: ElementType): RangeError {
+  const expected = `within the range of a ${type === ElementType.Uint64 ? 'BigUint64Array' : 'BigInt64Array'}`;
+  return rangeError('ERR_SAMEBITS_OVERFLOW', 'every running total of values', expected, 'one outside it');
+}
+
+function compute(scan: Scan, { x, operator, recipe }: Request): Steps<void> {
+  if (operator !== ScanOperator.Add) return treeScan(scan, operator);
+  if (x.decimal !== undefined) return exactDecimalScan(scan);
+  if (isInteger(x))
+    return totalsAreDoubles(x) ? treeScan(scan, operator) : integerScan(scan, () => overflowError(x.type));
+  if (recipe.isTree) return treeScan(scan, operator);
+  return runningScan(scan, recipe.single === 'steps' && isSingle(x), recipe.initial ?? 0);
+}
+
+function* run(request: Request): Steps<NumberArray | Column> {
+  const { x, heads, exclusive, type, out } = request;
+  const isColumn = x.nullable || x.givesColumn ? yield* givesColumn(x) : false;
+  // Only for its check of a plain array's elements, which must come before `out` is written.
+  if (out !== undefined && heads?.nullable) yield* givesColumn(heads);
+  const overlap =
+    out === undefined
+      ? Overlap.Other
+      : Math.max(overlapOf(out, x), heads === undefined ? Overlap.None : overlapOf(out, heads));
+  const values = overlap === Overlap.Other ? allocate(type, x.length) : (out as NumberArray);
+  const validity = isColumn ? new Uint8Array(bytesFor(x.length)) : undefined;
+  const blank = isColumn ? 0 : request.recipe.fillsSkipped ? undefined : Number.NaN;
+  // A new array's pages are in the cache from being zeroed.
+  const streaming = overlap === Overlap.None && values.byteLength >= FEWEST_STREAMED_BYTES;
+  const scan = { x, heads, exclusive, blank, type, values, validity, streaming };
+  // A dry run, so that an overflow leaves `out` as it was.
+  if (values === out && type > ElementType.Float32) yield* compute({ ...scan, values: undefined }, request);
+  yield* compute(scan, request);
+  if (out !== undefined && values !== out) yield* copyInto(out, values, x);
+  return isColumn ? new Column(out ?? values, validity) : (out ?? values);
+}
+
+function begin(
+  input: Source,
+  operator: ScanOperator,
+  recipe: CumsumRecipe,
+  exclusive: boolean,
+  heads: unknown,
+  skipNaN: boolean,
+  given: unknown,
+): Steps<unknown> {
+  const x = skipNaN || recipe.nanIsNull ? withoutNaN(input) : input;
+  const keepsType = isSingle(x) ? recipe.single !== undefined : isBigInteger(x) && operator === ScanOperator.Add;
+  const out = checkOut(given, keepsType ? [x.type] : FLOAT_TYPES, x.length);
+  const type = out !== undefined ? (elementTypeOf(out) as ElementType) : keepsType ? x.type : ElementType.Float64;
+  return run({ x, heads: checkHeads(heads, x.length), operator, recipe, exclusive, type, out });
+}
+
+export function scanSteps(values: unknown, operator: unknown, options: UncheckedOptions): Steps<unknown> {
+  if (typeof operator === 'object' && operator !== null) return monoidScanSteps(values, operator, options);
+  if (typeof operator !== 'string')
+    throw typeError('operator', `one of ${listOf(OPERATOR_NAMES)}, or a monoid`, operator);
+  const index = OPERATOR_NAMES.indexOf(checkChoice('operator', operator, OPERATOR_NAMES));
+  const { exclusive, heads, nan, out } = checkOptions(options, SCAN_OPTIONS);
+  return begin(
+    toSource(values, 'values'),
+    index,
+    CUMSUM_RECIPES.tree,
+    checkExclusive(exclusive),
+    heads,
+    skipsNaN(nan),
+    out,
+  );
+}
+
+export function cumsumSteps(values: unknown, options: UncheckedOptions): Steps<unknown> {
+  const { order = 'sequential', heads, nan, out } = checkOptions(options, CUMSUM_OPTIONS);
+  const name = checkChoice('the order of cumsum', order, ORDER_NAMES, 'ERR_SAMEBITS_ORDER');
+  const recipe: CumsumRecipe = CUMSUM_RECIPES[name];
+  const x = toSource(values, 'values');
+  if (recipe.refusesBlocks && x.panelLength !== 0) {
+    const expected = 'an order that has cumsum for a block, a matrix with an outer stride';
+    throw rangeError('ERR_SAMEBITS_ORDER', 'order', expected, `"${name}", whose bits for one are not known`);
+  }
+  const skipNaN = skipsNaN(nan);
+  return begin(x, ScanOperator.Add, recipe, false, heads, skipNaN, out);
+}

@@ -1,0 +1,158 @@
+// The signatures of the scans, for the synchronous functions and the promises alike.
+
+import type { Column } from '../../input/column.js';
+import type { Expression } from '../../input/expression.js';
+import type { Matrix } from '../../input/matrix.js';
+import type { Strided } from '../../input/strided.js';
+import type {
+  ArrayResult,
+  ArrowVector,
+  BigIntArray,
+  FloatArray,
+  Input,
+  Mask,
+  Nullability,
+  NullabilityOf,
+  NumberArray,
+  ValueOf,
+} from '../../input/types.js';
+import type { CumsumOrder } from '../../orders/cumsum.js';
+import type { NanOptions } from '../reduction.js';
+import type { Mode, OptionsIn, ResultIn } from '../reduction-types.js';
+
+/** An associative operation and its identity. It need not commute. */
+export interface Monoid<T> {
+  readonly identity: T;
+  /** It must return a new value, and change neither operand. */
+  readonly combine: (left: T, right: T) => T;
+}
+
+/** The built-in operators of `scan`. */
+export type ScanOperator = 'add' | 'mul' | 'min' | 'max';
+
+/** Where a result goes, in place of a new array. */
+export interface OutOptions<Out> {
+  /** It may be the input itself. */
+  out?: Out;
+}
+
+/** The options of `scan` over a monoid. */
+export interface MonoidScanOptions<Out> extends OutOptions<Out> {
+  /** Whether each output leaves out its own row. The default is false. */
+  exclusive?: boolean;
+  /** Set at the first row of each segment, where the scan starts afresh. */
+  heads?: Mask;
+}
+
+/** The options of `scan` with a built-in operator. */
+export interface ScanOptions<Out = FloatArray> extends MonoidScanOptions<Out | ColumnOf<Out>>, NanOptions {}
+
+/** The options of `cumsum`. */
+export interface CumsumOptions<Out = FloatArray, Order = CumsumOrder> extends Omit<ScanOptions<Out>, 'exclusive'> {
+  /** The bracketing of the floating-point steps. The default is `'sequential'`. */
+  order?: Order;
+}
+
+type ColumnOf<Out> = Out extends NumberArray ? Column<Out> : never;
+
+interface ArraysByName {
+  Float64Array: Float64Array;
+  Float32Array: Float32Array;
+  Int8Array: Int8Array;
+  Uint8Array: Uint8Array;
+  Uint8ClampedArray: Uint8ClampedArray;
+  Int16Array: Int16Array;
+  Uint16Array: Uint16Array;
+  Int32Array: Int32Array;
+  Uint32Array: Uint32Array;
+  BigInt64Array: BigInt64Array;
+  BigUint64Array: BigUint64Array;
+}
+
+// By name, because a subclass such as Buffer, or an array on shared memory, gives a plain array of its kind.
+type Plain<Values> = Values extends NumberArray ? ArraysByName[Values[typeof Symbol.toStringTag]] : Float64Array;
+
+// Float16 and decimals are stored as integers but read as doubles.
+type ArrowElements<Type> = Type extends { TArray: infer Stored }
+  ? Type extends { scale: number }
+    ? Float64Array
+    : Type extends { precision: unknown }
+      ? Stored extends Float32Array
+        ? Float32Array
+        : Float64Array
+      : NumberArray extends Stored
+        ? NumberArray
+        : Plain<Stored>
+  : NumberArray;
+
+/** The typed array that holds an input's own elements. */
+type Elements<I> =
+  I extends Expression<Nullability, infer Kind>
+    ? Kind extends 'mask'
+      ? Uint8Array
+      : Float64Array
+    : I extends Column<infer Values>
+      ? Values extends Strided<infer Inner>
+        ? Plain<Inner>
+        : Plain<Values>
+      : I extends Strided<infer Values> | Matrix<infer Values>
+        ? Plain<Values>
+        : I extends ArrowVector
+          ? ArrowElements<I['type']>
+          : Plain<I>;
+
+type Totals<Values, Order> = Values extends BigIntArray
+  ? Values
+  : Values extends Float32Array
+    ? Order extends 'sequential' | 'tree'
+      ? Float64Array
+      : Float32Array
+    : Float64Array;
+
+type Scanned<I, Operator> = Operator extends 'add' ? Totals<Elements<I>, 'tree'> : Float64Array;
+
+/** Doubles may be stored in either kind of float array. */
+type Accepted<Values> = Values extends Float64Array ? FloatArray : Values;
+
+type Result<M extends Mode, I, Values> = ResultIn<M, ArrayResult<NullabilityOf<I>, Extract<Values, NumberArray>>>;
+
+type Or<Out, Otherwise> = [Out] extends [never] ? Otherwise : Out;
+
+export interface Scanner<M extends Mode> {
+  <I extends Input, Operator extends ScanOperator, Out extends Accepted<Scanned<I, Operator>> = never>(
+    values: I,
+    operator: Operator,
+    options?: OptionsIn<M, ScanOptions<Out>>,
+  ): Result<M, I, Or<NoInfer<Out>, Scanned<I, Operator>>>;
+  <T>(
+    values: ArrowVector<T>,
+    monoid: Monoid<T>,
+    options?: OptionsIn<M, MonoidScanOptions<(T | null)[]>>,
+  ): ResultIn<M, (T | null)[]>;
+  <T>(values: Iterable<T>, monoid: Monoid<T>, options?: OptionsIn<M, MonoidScanOptions<T[]>>): ResultIn<M, T[]>;
+  <I extends Column | Strided | Matrix | Expression>(
+    values: I,
+    monoid: Monoid<ValueOf<I>>,
+    options?: OptionsIn<M, MonoidScanOptions<unknown[]>>,
+  ): ResultIn<M, (ValueOf<I> | (NullabilityOf<I> extends 'never' ? never : null))[]>;
+}
+
+export type Cumsum<M extends Mode> = <
+  I extends Input,
+  Order extends CumsumOrder = 'sequential',
+  Out extends Accepted<Totals<Elements<I>, Order>> = never,
+>(
+  values: I,
+  options?: OptionsIn<M, CumsumOptions<Out, Order>>,
+) => Result<M, I, Or<NoInfer<Out>, Totals<Elements<I>, Order>>>;
+
+export type Compact<M extends Mode> = <I extends Input>(
+  values: I,
+  mask: Mask,
+  options?: OptionsIn<M, OutOptions<Elements<I> | ColumnOf<Elements<I>>>>,
+) => Result<M, I, Elements<I>>;
+
+export type IndicesOf<M extends Mode> = (
+  mask: Mask,
+  options?: OptionsIn<M, OutOptions<Uint32Array>>,
+) => ResultIn<M, Uint32Array>;

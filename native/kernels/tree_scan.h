@@ -1,0 +1,132 @@
+// The two-sweep scan in one pass over memory. A thread sweeps a few tiles up, waits for its turn to pass their
+// summaries through the ladder, which is the tree above the tiles, and sweeps them down while they are still in its
+// cache.
+#pragma once
+
+#include "kernels/scan_rows.h"
+#include "kernels/sweeps.h"
+
+// Replaces the summaries of a tile's top nodes with their prefixes.
+template <ScanOperator kOperator>
+void climbLadder(ScanLadder& ladder, size_t row, SweptTile& tile) {
+  using One = Vector<double, 1>;
+  const auto join = [](double left, const ScanLadder::Block& right) {
+    return right.hasHead ? right.summary : scanCombine<kOperator>(One{left}, One{right.summary})[0];
+  };
+  size_t depth = ladder.depth;
+  const auto prefix = [&] { return depth == 0 ? scanIdentity(kOperator) : ladder.blocks[depth - 1].prefix; };
+  for (size_t k = 0; k < tile.nodesAt(kSweepLevels); ++k) {
+    ScanLadder::Block block = {tile.top[k], tile.isSegmented && isSet(tile.heads[kSweepLevels], k), 0};
+    tile.top[k] = prefix();
+    for (size_t index = row / kSweptRows + k; index & 1; index >>= 1) {
+      const ScanLadder::Block& left = ladder.blocks[--depth];
+      block = {join(left.summary, block), left.hasHead || block.hasHead, 0};
+    }
+    block.prefix = join(prefix(), block);
+    ladder.blocks[depth++] = block;
+  }
+  ladder.depth = depth;
+}
+
+struct TreeScanLoops {
+  Sweeps sweeps[2];  // by whether a tile has heads
+  void (*climb)(ScanLadder&, size_t row, SweptTile&);
+};
+
+template <ScanOperator kOperator>
+constexpr TreeScanLoops kTreeScanLoops = {{kSweeps<kOperator, false>, kSweeps<kOperator, true>},
+                                          climbLadder<kOperator>};
+
+// One thread's share of a scan.
+class TreeScanner {
+ public:
+  struct Held {
+    SweptTile swept;
+    size_t row;
+    bool hasNulls;
+    Word validity[kTileWords];
+  };
+
+  TreeScanner(const Scan& scan, ScanOperator op)
+      : scan_(scan),
+        loops_(kLoops[static_cast<size_t>(op)]),
+        identity_(scanIdentity(op)),
+        reader_(scan.values),
+        heads_(scan) {}
+
+  void up(size_t row, size_t end, Held& held) {
+    const size_t count = held.swept.count = std::min(kTileLength, end - row);
+    held.row = row;
+    held.swept.isSegmented = heads_.read(row, count, held.swept.heads[0]);
+    Tile<double> tile = reader_.read<double>(row, count);
+    held.hasNulls = tile.validity != nullptr;
+    if (held.hasNulls) {
+      std::copy_n(tile.validity, wordsFor(count), held.validity);
+      fillNulls(tile.values, tile.validity, count, identity_, scratch_);
+      tile.values = scratch_;
+    }
+    if (count % kSweepStep != 0) {
+      if (tile.values != scratch_)
+        tile.values = static_cast<double*>(std::memcpy(scratch_, tile.values, count * sizeof(double)));
+      std::fill_n(scratch_ + count, kSweepStep - count % kSweepStep, identity_);
+    }
+    loops_.sweeps[held.swept.isSegmented].up(tile.values, held.swept);
+  }
+
+  void climb(ScanLadder& ladder, Held& held) const { loops_.climb(ladder, held.row, held.swept); }
+
+  void down(const Held& held) {
+    const size_t count = held.swept.count;
+    double* results = count % kSweepStep == 0 ? scanTarget(scan_.to, held.row, scratch_) : scratch_;
+    loops_.sweeps[held.swept.isSegmented].down(held.swept, scan_.exclusive, results);
+    storeScanned(scan_, results, held.hasNulls ? held.validity : nullptr, held.row, count);
+  }
+
+ private:
+  static constexpr TreeScanLoops kLoops[] = {kTreeScanLoops<ScanOperator::Add>, kTreeScanLoops<ScanOperator::Multiply>,
+                                             kTreeScanLoops<ScanOperator::Min>, kTreeScanLoops<ScanOperator::Max>};
+
+  const Scan& scan_;
+  const TreeScanLoops& loops_;
+  const double identity_;
+  Reader reader_;
+  HeadReader heads_;
+  alignas(64) double scratch_[kTileLength];
+};
+
+inline void treeScanOnOneThread(const Scan& scan, Range range, ScanOperator op, ScanLadder& ladder) {
+  TreeScanner scanner(scan, op);
+  TreeScanner::Held held;
+  for (size_t row = range.start; row < range.end; row += kTileLength) {
+    scanner.up(row, range.end, held);
+    scanner.climb(ladder, held);
+    scanner.down(held);
+  }
+  if (scan.to.streaming) endStreaming();
+}
+
+inline void treeScan(const Scan& scan, Range range, ScanOperator op, ScanLadder& ladder) {
+  const size_t work = range.length() * (scan.values.cost() + (scan.heads ? scan.heads->cost() : 0));
+  const size_t threads = threadsFor(work);
+  if (threads == 1) return treeScanOnOneThread(scan, range, op, ladder);
+
+  constexpr size_t kHeldTiles = 8;
+  constexpr size_t kHeldRows = kHeldTiles * kTileLength;
+  // Rows are claimed in order, and only by a thread that is running and can no longer throw, so every turn comes.
+  alignas(64) std::atomic<size_t> unclaimed{range.start};
+  alignas(64) std::atomic<size_t> turn{range.start};
+  parallelFor(threads, work, [&](size_t) {
+    TreeScanner scanner(scan, op);
+    const std::unique_ptr<TreeScanner::Held[]> held(new TreeScanner::Held[kHeldTiles]);
+    for (size_t start; (start = unclaimed.fetch_add(kHeldRows, std::memory_order_relaxed)) < range.end;) {
+      const size_t tiles = std::min(kHeldTiles, (range.end - start + kTileLength - 1) / kTileLength);
+      for (size_t t = 0; t < tiles; ++t) scanner.up(start + t * kTileLength, range.end, held[t]);
+      for (unsigned spins = 0; turn.load(std::memory_order_acquire) != start; ++spins)
+        spins < 1024 ? relax() : std::this_thread::yield();
+      for (size_t t = 0; t < tiles; ++t) scanner.climb(ladder, held[t]);
+      turn.store(start + kHeldRows, std::memory_order_release);
+      for (size_t t = 0; t < tiles; ++t) scanner.down(held[t]);
+    }
+    if (scan.to.streaming) endStreaming();
+  });
+}
