@@ -60,7 +60,7 @@ double integerScan(Call& call) {
   const Source& values = arguments.scan.values;
   call.require(!values.isFormula() && values.columns->pieces->type > ElementType::Float32, "integers");
   constexpr ptrdiff_t kHalf = ptrdiff_t{1} << 32;
-  WideTotal total = WideTotal{call.integer(-4 * kHalf, 4 * kHalf)} * kHalf;
+  ScanTotal total = ScanTotal{call.integer(-4 * kHalf, 4 * kHalf)} * kHalf;
   total += call.size(kHalf - 1);
   const bool fits = call.kernels().scans.integerScan(arguments.scan, arguments.range, total);
   call.setResult(0, static_cast<int64_t>(total >> 32));

@@ -46,7 +46,7 @@ inline double runningScan(const Scan& scan, Range range, bool single, double ini
 
 // T is int64_t or uint64_t. False if an output is not a T.
 template <class T>
-bool integerTile(const int64_t* values, const Word* heads, size_t count, bool exclusive, WideTotal& state,
+bool integerTile(const int64_t* values, const Word* heads, size_t count, bool exclusive, ScanTotal& state,
                  int64_t* to) {
   // Almost always no total comes near the ends of the range, and 64 bits serve.
   T narrow = static_cast<T>(state);
@@ -60,16 +60,16 @@ bool integerTile(const int64_t* values, const Word* heads, size_t count, bool ex
     state = narrow;
   }
   for (; i < count; ++i) {
-    const WideTotal before = heads && isSet(heads, i) ? 0 : state;
+    const ScanTotal before = heads && isSet(heads, i) ? 0 : state;
     state = before + static_cast<T>(values[i]);
-    const WideTotal output = exclusive ? before : state;
+    const ScanTotal output = exclusive ? before : state;
     if (static_cast<T>(output) != output) return false;
     to[i] = static_cast<int64_t>(output);
   }
   return true;
 }
 
-inline bool integerScan(const Scan& scan, Range range, WideTotal& total) {
+inline bool integerScan(const Scan& scan, Range range, ScanTotal& total) {
   Reader reader(scan.values);
   HeadReader headReader(scan);
   alignas(64) int64_t scratch[kTileLength];

@@ -33,7 +33,7 @@ struct ScanLadder {
 };
 
 // Wide enough to show that a total has left the 64-bit range.
-__extension__ typedef __int128 WideTotal;
+__extension__ typedef __int128 ScanTotal;
 
 constexpr size_t kMostMaskParts = 64;
 
@@ -65,7 +65,7 @@ struct ScanKernels {
   // Each segment starts from `initial`. Returns the total.
   double (*runningScan)(const Scan&, Range, bool single, double initial, double total);
   // False if an output does not fit. Without `to.values` it only checks that.
-  bool (*integerScan)(const Scan&, Range, WideTotal& total);
+  bool (*integerScan)(const Scan&, Range, ScanTotal& total);
   void (*countKept)(const Source& mask, const MaskParts&, size_t* counts);
   // False if the mask no longer has the counts that gave the bounds.
   bool (*compact)(const Compaction&, const MaskParts&);
