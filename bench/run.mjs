@@ -15,6 +15,7 @@ const SUITES = [
   'variance',
   'dot',
   'accumulators',
+  'axis',
   'numpy',
   'groups',
   'scans',

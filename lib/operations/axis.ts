@@ -1,13 +1,17 @@
 // Reductions along one axis of a matrix.
 
 import { rangeError } from '../errors.js';
+import { MatrixLines } from '../input/lines.js';
 import type { Matrix } from '../input/matrix.js';
 import { allocate } from '../kernels/allocate.js';
 import { withoutNaN } from '../kernels/formula.js';
-import { ElementType, isBigInteger, isSingle, type NumberArray, type Source } from '../kernels/source.js';
+import { ElementType, isBigInteger, isInteger, isSingle, type NumberArray, type Source } from '../kernels/source.js';
 import type { Steps } from '../kernels/steps.js';
+import { Batch, Spare } from '../orders/axis/batch.js';
 import { orderOfLines } from '../orders/axis/engines.js';
-import type { Operation } from '../orders/order.js';
+import type { BatchRecipe } from '../orders/axis/recipes.js';
+import { orderedBatchRecipe, unorderedBatchRecipe } from '../orders/axis/table.js';
+import type { Operation, Order } from '../orders/order.js';
 import { inputFor } from '../orders/table.js';
 import type { Reduction } from './reduction.js';
 
@@ -30,6 +34,17 @@ function store(results: NumberArray, index: number, value: number | bigint, axis
   );
 }
 
+function batchRecipe(
+  { operation, parameter }: Reduction,
+  order: Order | undefined,
+  x: Source,
+  length: number,
+): BatchRecipe | undefined {
+  if (order === undefined) return unorderedBatchRecipe(operation, x);
+  return orderedBatchRecipe(operation as Operation, order, parameter, x, length);
+}
+
+/** `reduceLine` reduces one line as a vector. */
 export function* reduceAlong(
   matrix: Matrix,
   axis: 0 | 1,
@@ -37,18 +52,44 @@ export function* reduceAlong(
   skipNaN: boolean,
   reduceLine: (line: Source) => Steps<number | bigint>,
 ): Steps<NumberArray> {
-  const count = axis === 0 ? matrix.cols : matrix.rows;
-  const across = (axis === 0) === (matrix.layout === 'row-major');
-  if (reduction.order !== undefined) inputFor(reduction.order, reduction.operation as Operation, matrix.source, false);
-  const order = reduction.order && orderOfLines(reduction.order, axis, across, count);
-  const results = allocate(resultType(reduction, matrix.source), count);
-  for (let i = 0; i < count; i++) {
-    const line = (axis === 0 ? matrix.col(i) : matrix.row(i)).source;
+  const x = matrix.source;
+  const lines = new MatrixLines(matrix, axis);
+  const { count, length } = lines;
+  // This refuses a block, whose lines would pass for vectors.
+  if (reduction.order !== undefined) inputFor(reduction.order, reduction.operation as Operation, x, false);
+  const order = reduction.order && orderOfLines(reduction.order, axis, lines.isAcross, count);
+  const skips = (skipNaN || order?.nanIsNull === true) && !isInteger(x);
+  const results = allocate(resultType(reduction, x), count);
+
+  function* reduceAlone(index: number): Steps<void> {
+    const line = lines.line(index);
     const steps =
       order === reduction.order
         ? reduceLine(line)
-        : reduction.reduce(skipNaN ? withoutNaN(line) : line, order as never, reduction.parameter);
-    store(results, i, yield* steps, axis);
+        : reduction.reduce(skips ? withoutNaN(line) : line, order as never, reduction.parameter);
+    store(results, index, yield* steps, axis);
+  }
+
+  if (count > 0 && length === 0) {
+    yield* reduceAlone(0);
+    return (results as Float64Array).fill(results[0] as number);
+  }
+  const recipe = lines.areWorthBatching ? batchRecipe(reduction, order, x, length) : undefined;
+  if (recipe === undefined) {
+    for (let index = 0; index < count; index++) yield* reduceAlone(index);
+    return results;
+  }
+  const spares: Float64Array[] = [];
+  const batchSize = lines.batchSize();
+  for (let start = 0; start < count; start += batchSize) {
+    const end = Math.min(count, start + batchSize);
+    const unsettled: number[] = [];
+    const batch = new Batch(lines.read(start, end, skips, unsettled), unsettled, spares);
+    const own = end - start === count ? results : results.subarray(start, end);
+    const doubles = own instanceof Float64Array ? own : batch.spare(Spare.Results);
+    yield* recipe(batch, doubles);
+    if (doubles !== own) (own as Float32Array).set(doubles.subarray(0, end - start));
+    for (const line of unsettled) yield* reduceAlone(start + line);
   }
   return results;
 }

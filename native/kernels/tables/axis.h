@@ -1,1 +1,3 @@
-constexpr AxisKernels kAxisKernels = {};
+#include "kernels/sweep.h"
+
+constexpr AxisKernels kAxisKernels = {sweep};

@@ -1,0 +1,60 @@
+// Lines that are reduced together, with the arrays that their recipes work in.
+
+import { allocate } from '../../kernels/allocate.js';
+import { LineStep, type Lines } from '../../kernels/interface/axis.js';
+import { sweepLines } from '../../kernels/sliced/sweep.js';
+import { ElementType } from '../../kernels/source.js';
+import type { Steps } from '../../kernels/steps.js';
+import { type Bracketing, TILED_CHAINS, TILED_LANES } from './plans.js';
+
+export const enum Spare {
+  Results,
+  Counts,
+  Centers,
+  Second,
+  Largest,
+}
+
+const FEWEST_LANED_ROWS = 128;
+const MOST_LANED_LINES = 32;
+
+export class Batch {
+  /** `spares` pass from batch to batch, and none has more lines than the first. */
+  constructor(
+    readonly lines: Lines,
+    /** The lines whose results do not stand, and that must be reduced on their own. */
+    readonly unsettled: number[],
+    private readonly spares: Float64Array[],
+  ) {}
+
+  /** One number a line. */
+  spare(name: Spare): Float64Array {
+    this.spares[name] ??= allocate(ElementType.Float64, this.lines.count) as Float64Array;
+    return this.spares[name];
+  }
+
+  sweep(
+    step: LineStep,
+    { zero, plan }: Bracketing,
+    single: boolean,
+    first: Float64Array,
+    second?: Float64Array,
+    centers?: Float64Array,
+  ): Steps<void> {
+    return sweepLines(this.lines, { plan: plan(this.lines.length), step, single, zero, first, second, centers });
+  }
+
+  /** For a step that no bracketing changes. Lanes pay only where the lines alone would not fill packets. */
+  sweepFreely(step: LineStep, first: Float64Array, second?: Float64Array): Steps<void> {
+    const { length, count, lineStride } = this.lines;
+    const laned = length >= FEWEST_LANED_ROWS && (lineStride !== 1 || count <= MOST_LANED_LINES);
+    return this.sweep(step, laned ? TILED_LANES : TILED_CHAINS, false, first, second);
+  }
+
+  /** The elements of each line that are not null, or undefined if all are present. */
+  *counts(): Steps<Float64Array | undefined> {
+    if (!this.lines.skipsNaN) return undefined;
+    yield* this.sweepFreely(LineStep.Count, this.spare(Spare.Counts));
+    return this.spare(Spare.Counts);
+  }
+}
