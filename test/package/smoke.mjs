@@ -1,0 +1,28 @@
+// Uses an installed copy of the package. It is copied into a project outside the checkout, and run there:
+//   node smoke.mjs <test/files> <"native", or a pattern for the reason of a fallback>
+
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { tableFromIPC } from 'apache-arrow';
+import { info, sum } from 'samebits';
+import * as promises from 'samebits/promises';
+
+const [files, expectedBackend] = process.argv.slice(2);
+const require = createRequire(import.meta.url);
+const expected = JSON.parse(readFileSync(join(files, 'expected.json'), 'utf8'));
+const fromHex = (digits) => Buffer.from(digits, 'hex').readDoubleBE();
+
+const { backend, fallbackReason } = info();
+if (expectedBackend === 'native') assert.notEqual(backend, 'js', fallbackReason);
+else assert.match(fallbackReason, new RegExp(expectedBackend));
+
+assert.equal(require('samebits').sum, sum, 'import and require share one module');
+
+const values = tableFromIPC(readFileSync(join(files, 'batches.arrow'))).getChild('value');
+assert.equal(sum(values), fromHex(expected.sum.polars));
+assert.equal(sum(values, { order: 'polars' }), fromHex(expected['batches.arrow'].polars));
+assert.equal(await promises.sum(values), fromHex(expected.sum.polars));
+
+console.log(`The installed package works in Node ${process.version} on ${backend}. ${fallbackReason ?? ''}`);
