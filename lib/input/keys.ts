@@ -1,14 +1,24 @@
 // Keys of every kind become dense ids.
 
 import { typeError } from '../errors.js';
-import { chain, type Steps } from '../kernels/steps.js';
+import type { Key } from '../kernels/interface/keys.js';
+import { PlainKeys } from '../kernels/js/plain-keys.js';
+import { ElementCost, forEachIndex, overElements, regrown } from '../kernels/sliced/elements.js';
+import { Hashing } from '../kernels/sliced/keys.js';
+import { checkPiece, ElementType } from '../kernels/source.js';
+import type { Steps } from '../kernels/steps.js';
 import { elementTypeOf } from './arrays.js';
 import { isArrowVector } from './arrow.js';
-import { checkLength } from './source.js';
-import type { ArrowVector } from './types.js';
+import { resolveArrow } from './arrow-keys.js';
+import { combine, type KeyColumn, keyColumn, resolveNumbers } from './key-column.js';
+import { checkLength, checkSameShape, describeInput, toSource } from './source.js';
+import type { Input } from './types.js';
+import { View } from './view.js';
 
-/** One key. 64-bit integers are bigints, `undefined` is null, −0 is 0 and all NaNs are one key. */
-export type Key = string | number | bigint | boolean | null;
+export type { Key };
+
+/** Anything that holds one key a row. */
+export type KeyInput = Input | readonly (Key | undefined)[];
 
 export interface ResolvedKeys {
   /** For each row, the index of its key. */
@@ -17,44 +27,74 @@ export interface ResolvedKeys {
   readonly keys: Key[] | Key[][];
 }
 
-const ROWS_A_STEP = 4096;
-
-function* resolve(length: number, keyAt: (row: number) => Key): Steps<{ ids: Uint32Array; keys: Key[] }> {
-  const ids = new Uint32Array(length);
-  const known = new Map<Key, number>();
-  yield* chain(0, length, ROWS_A_STEP, (from, to) => {
-    for (let row = from; row < to; row++) {
-      const key = keyAt(row);
-      if (!known.has(key)) known.set(key, known.size);
-      ids[row] = known.get(key) as number;
-    }
-  });
-  return { ids, keys: [...known.keys()] };
+export function isKeyInput(input: unknown): input is KeyInput {
+  return elementTypeOf(input) !== undefined || Array.isArray(input) || input instanceof View || isArrowVector(input);
 }
 
-function resolveInput(input: unknown): Steps<{ ids: Uint32Array; keys: Key[] }> {
-  if (isArrowVector(input)) {
-    const vector = input as unknown as ArrowVector<Key>;
-    return resolve(vector.length, (row) => vector.get(row));
-  }
-  if (!Array.isArray(input) && elementTypeOf(input) === undefined) {
-    throw typeError('keys', 'a typed array, an array or an Arrow vector', input);
-  }
-  return resolve((input as Key[]).length, (row) => (input as Key[])[row] ?? null);
+function* holdsOnlyNumbers(values: readonly unknown[]): Steps<boolean> {
+  let only = true;
+  const check = overElements(values.length, ElementCost.Copy, (from, to) => {
+    let row = from;
+    while (row < to && typeof (values[row] ?? 0) === 'number') row++;
+    only = row === to;
+  });
+  while (only && !check.next().done) yield;
+  return only;
+}
+
+function lookUpIn(keys: readonly Key[]): (id: number) => Key {
+  return (id) => keys[id];
+}
+
+function* resolveArray(values: readonly unknown[], name: string): Steps<KeyColumn> {
+  const rows = describeInput(values, name);
+  if (yield* holdsOnlyNumbers(values)) return yield* resolveNumbers(rows, name);
+  const plain = new PlainKeys(values, name);
+  const hashing = new Hashing(rows, name, 60);
+  yield* hashing.advance(rows.length, (start, end, table) => {
+    checkPiece(rows.pieces[0]);
+    return plain.hash(start, end, table);
+  });
+  const { ids, size, nullId } = hashing.table;
+  return keyColumn(ids, size, lookUpIn(plain.keys), nullId < 0 ? undefined : nullId);
+}
+
+function resolveInput(input: KeyInput, name: string): Steps<KeyColumn> {
+  if (Array.isArray(input)) return resolveArray(input, name);
+  return isArrowVector(input) ? resolveArrow(input, name) : resolveNumbers(toSource(input, name), name);
+}
+
+function lengthOf(input: KeyInput): number {
+  return isArrowVector(input) ? input.data.reduce((rows, chunk) => rows + chunk.length, 0) : input.length;
 }
 
 /** The groups of one key input, or of the combinations of several. */
+export function resolveKeyColumn(inputs: readonly unknown[]): Steps<KeyColumn<Key | Key[]>> {
+  const columns = (inputs.length === 0 ? [undefined] : inputs).map((input, k) => {
+    const name = inputs.length > 1 ? `key ${k + 1}` : 'keys';
+    if (!isKeyInput(input)) {
+      throw typeError(name, 'a typed array, an array, a column, a view, an expression or an Arrow vector', input);
+    }
+    const steps = resolveInput(input, name);
+    checkLength(name, lengthOf(input), 'key 1', lengthOf(inputs[0] as KeyInput));
+    checkSameShape(name, input, inputs[0]);
+    return steps;
+  });
+  return columns.length === 1 ? columns[0] : combine(columns, 'keys');
+}
+
+export function* listKeys<K>({ size, keyAt }: Pick<KeyColumn<K>, 'size' | 'keyAt'>): Steps<K[]> {
+  const keys: K[] = [];
+  yield* forEachIndex(size, ElementCost.Allocation, (id) => keys.push(keyAt(id)));
+  return keys;
+}
+
+/** The same in plain arrays. */
 export function* resolveKeys(inputs: readonly unknown[]): Steps<ResolvedKeys> {
-  const first = yield* resolveInput(inputs[0]);
-  if (inputs.length === 1) return first;
-  let joint = { ids: first.ids, keys: first.keys.map((key) => [key]) };
-  for (const input of inputs.slice(1)) {
-    const [left, right] = [joint, yield* resolveInput(input)];
-    checkLength('keys', right.ids.length, 'the first keys', left.ids.length);
-    const size = right.keys.length;
-    const { ids, keys } = yield* resolve(left.ids.length, (row) => left.ids[row] * size + right.ids[row]);
-    const tupleOf = (pair: number): Key[] => [...left.keys[Math.floor(pair / size)], right.keys[pair % size]];
-    joint = { ids, keys: (keys as number[]).map(tupleOf) };
-  }
-  return joint;
+  const column = yield* resolveKeyColumn(inputs);
+  const { idArray } = column;
+  const { length } = idArray;
+  const ids =
+    idArray instanceof Uint32Array ? idArray : yield* regrown<Uint32Array>(idArray, length, ElementType.Uint32, length);
+  return { ids, keys: (yield* listKeys(column)) as Key[] | Key[][] };
 }

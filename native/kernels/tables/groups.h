@@ -1,1 +1,4 @@
-constexpr GroupKernels kGroupKernels = {};
+#include "kernels/groups.h"
+#include "kernels/keys.h"
+
+constexpr GroupKernels kGroupKernels = {foldGroups, idsFit, hashNumbers, hashText, moveSlots};

@@ -1,0 +1,53 @@
+import type { Source } from '../source.js';
+
+// The numbers of both enums are those of native/kernels/interface/groups.h.
+
+/** What a group's cell holds, and so what each row that is not null does to it. */
+export const enum Fold {
+  Count,
+  Running,
+  /** The total and its correction. */
+  Compensated,
+  /** The compensated sums of d and d², their two corrections, and the center that d is measured from. */
+  Deviations,
+  Min,
+  Max,
+  /** Two doubles whose exact sum is the total, of integers of up to 32 bits. */
+  IntegerSum,
+  /** Of 64-bit integers, in an array of their type. */
+  IntegerMin,
+  IntegerMax,
+}
+
+/** What a compensated step does with a correction that is not finite. */
+export const enum Recovery {
+  /** The correction before it stays. */
+  Keep,
+  /** It becomes 0. */
+  Reset,
+  /** NaN becomes 0, and an infinity stays. */
+  ResetNaN,
+}
+
+/** The elements in a cell, by Fold. */
+export const CELL_LENGTHS: readonly number[] = [1, 1, 2, 5, 1, 1, 2, 1, 1];
+
+/** Rows divided into groups. */
+export interface Grouping {
+  /** Integers without nulls. */
+  readonly ids: Source;
+  readonly size: number;
+}
+
+export interface GroupCells {
+  readonly fold: Fold;
+  readonly recovery: Recovery;
+  /** Cell after cell. A Float32Array asks for Float32 steps, which only Compensated has. */
+  readonly elements: Float64Array | Float32Array | BigInt64Array | BigUint64Array;
+}
+
+/** Each takes the rows from `start` up to `end`, and gives false if an id among them is out of range. */
+export interface GroupKernels {
+  foldGroups(x: Source, grouping: Grouping, start: number, end: number, cells: GroupCells): boolean;
+  idsFit(grouping: Grouping, start: number, end: number): boolean;
+}

@@ -1,0 +1,37 @@
+// Folds over groups, as steps.
+
+import { rangeError } from '../../errors.js';
+import { groupKernels } from '../groups.js';
+import { CELL_LENGTHS, Fold, type GroupCells, type Grouping, Recovery } from '../interface/groups.js';
+import { ElementType, type Source } from '../source.js';
+import { chain, type Steps, sliceLength } from '../steps.js';
+import { filled } from './elements.js';
+
+const MOST_CACHED_GROUPS = 1 << 15;
+
+export function foldInto(cells: GroupCells, x: Source, grouping: Grouping): Steps<void> {
+  const { ids, size } = grouping;
+  return chain(0, x.length, sliceLength(x, size <= MOST_CACHED_GROUPS ? 6 : 40, ids), (from, to) => {
+    if (groupKernels(to - from).foldGroups(x, grouping, from, to, cells)) return;
+    throw rangeError('ERR_SAMEBITS_RANGE', 'ids', `integers from 0 to ${size - 1}`, 'one that has since been changed');
+  });
+}
+
+/** The cells of a fold, whose elements all start at `initial`. */
+export function* foldGroups<Elements extends GroupCells['elements'] = Float64Array>(
+  fold: Fold,
+  x: Source,
+  grouping: Grouping,
+  initial: number | bigint = 0,
+  type = ElementType.Float64,
+  recovery = Recovery.Keep,
+): Steps<Elements> {
+  const elements = yield* filled<Elements>(type, grouping.size * CELL_LENGTHS[fold], initial);
+  yield* foldInto({ fold, recovery, elements }, x, grouping);
+  return elements;
+}
+
+/** The number of rows in each group that are not null. */
+export function countGroups(x: Source, grouping: Grouping): Steps<Float64Array> {
+  return foldGroups(Fold.Count, x.nullable ? (x.decimal?.limbs[0] ?? x) : grouping.ids, grouping);
+}

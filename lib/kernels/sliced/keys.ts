@@ -1,0 +1,145 @@
+// Runs a hash kernel over rows, as steps, and grows its table whenever it stops for want of room.
+
+import { rangeError } from '../../errors.js';
+import { allocate } from '../allocate.js';
+import { keyKernels } from '../groups.js';
+import { type IdArray, type KeyTable, TEXT_PADDING } from '../interface/keys.js';
+import { ElementType, SHORTEST_SLICE, type Source } from '../source.js';
+import { type Steps, sliceLength } from '../steps.js';
+import { ElementCost, filled, overElements, regrown } from './elements.js';
+
+/** A plain array holds the keys, and its square is an exact double. */
+export const MOST_GROUPS = 90_000_000;
+const MOST_TEXT_BYTES = 2 ** 32 - 1;
+
+const FIRST_SLOTS = 1 << 14;
+const FIRST_RECORDS = FIRST_SLOTS / 8;
+const FIRST_TEXT_BYTES = 1 << 14;
+const MOST_SPARSE_SLOTS = 1 << 18;
+const MOST_CACHED_KEYS = 1 << 14;
+const NO_TEXT = new Uint8Array(TEXT_PADDING);
+
+// No result depends on the hash. A seed keeps any one set of keys from always colliding.
+const SEED = Math.floor(Math.random() * 2 ** 30);
+
+// Fresh pages for the first slots would take longer than hashing a few thousand rows.
+let spareSlots: Uint32Array | undefined;
+
+/** Small tables are kept sparse, since a key outside its first slot costs more than the room does. */
+function roomIn(slotCount: number): number {
+  return slotCount / (slotCount <= MOST_SPARSE_SLOTS ? 8 : 2);
+}
+
+function idTypeFor(size: number): ElementType {
+  if (size <= 1 << 8) return ElementType.Uint8;
+  return size <= 1 << 16 ? ElementType.Uint16 : ElementType.Uint32;
+}
+
+function roomOf({ slots, records, ids }: KeyTable): number {
+  return Math.min(
+    roomIn(slots.length / 2),
+    records.length,
+    ids.BYTES_PER_ELEMENT < 4 ? 1 << (8 * ids.BYTES_PER_ELEMENT) : MOST_GROUPS,
+  );
+}
+
+export type HashKernel = (start: number, end: number, table: KeyTable) => number;
+
+/** The hashing of one input. Ids are as narrow as the keys allow, because writing fresh memory is much of the work. */
+export class Hashing {
+  readonly table: KeyTable;
+  private row = 0;
+
+  constructor(
+    private readonly rows: Source,
+    private readonly name: string,
+    /** That of the kernel for one row, while the table is cached. */
+    private readonly cost: number,
+  ) {
+    let slots: Uint32Array;
+    if (8 * rows.length <= FIRST_SLOTS / 16) {
+      slots = new Uint32Array(32 << (32 - Math.clz32(rows.length)));
+    } else {
+      slots = spareSlots?.fill(0) ?? new Uint32Array(2 * FIRST_SLOTS);
+      spareSlots = undefined;
+    }
+    const records = allocate(ElementType.Float64, Math.min(rows.length, FIRST_RECORDS)) as Float64Array;
+    // The first rows show how wide the ids must be.
+    const ids = allocate(ElementType.Uint16, Math.min(rows.length, SHORTEST_SLICE)) as Uint16Array;
+    this.table = {
+      slots,
+      records,
+      size: 0,
+      room: 0,
+      nullId: -1,
+      seed: SEED,
+      text: NO_TEXT,
+      textSize: 0,
+      ids,
+      damaged: false,
+    };
+  }
+
+  /** Hashes the rows from the last call's end up to `end`. */
+  *advance(end: number, kernel: HashKernel): Steps<void> {
+    const { table } = this;
+    while (this.row < end) {
+      if (this.row === table.ids.length) {
+        // So many keys in so few rows are the start of many more.
+        yield* this.fitIds(table.size > 0.95 * this.row ? this.rows.length : table.size);
+      }
+      const cost = table.size <= MOST_CACHED_KEYS ? this.cost : 4 * this.cost + 40;
+      const stop = Math.min(end, table.ids.length, this.row + sliceLength(this.rows, cost));
+      table.room = roomOf(table);
+      this.row = kernel(this.row, stop, table);
+      yield;
+      if (table.damaged) {
+        const expected = 'Arrow text that lies inside its buffers';
+        throw rangeError('ERR_SAMEBITS_BOUNDS', this.name, expected, `an offset outside them in row ${this.row}`);
+      }
+      if (this.row < stop) yield* table.size < table.room ? this.growText() : this.growKeys();
+    }
+    if (end === this.rows.length) this.releaseSlots();
+  }
+
+  private *fitIds(size: number): Steps<void> {
+    this.table.ids = yield* regrown<IdArray>(this.table.ids, this.row, idTypeFor(size), this.rows.length);
+  }
+
+  private *growKeys(): Steps<void> {
+    const { table } = this;
+    const { size, slots, records, ids } = table;
+    if (size === MOST_GROUPS) {
+      throw rangeError('ERR_SAMEBITS_LIMIT', this.name, `at most ${MOST_GROUPS} distinct keys`, 'more');
+    }
+    if (size === 2 ** (8 * ids.BYTES_PER_ELEMENT)) yield* this.fitIds(size + 1);
+    if (size === records.length) {
+      // Pages that are never written cost nothing.
+      const length = Math.min(8 * size, size + this.rows.length - this.row);
+      table.records = yield* regrown<Float64Array>(records, size, ElementType.Float64, length);
+    }
+    const slotCount = slots.length / 2;
+    if (size < roomIn(slotCount)) return;
+    const factor = slotCount < MOST_SPARSE_SLOTS || 2 * size > this.row ? 4 : 2;
+    const isEnough = roomIn(2 * slotCount) >= size + this.rows.length - this.row;
+    const grown = yield* filled<Uint32Array>(ElementType.Uint32, slots.length * (isEnough ? 2 : factor), 0);
+    yield* overElements(slotCount, ElementCost.Arithmetic, (from, to) =>
+      keyKernels(to - from).moveSlots(slots, from, to, grown),
+    );
+    this.releaseSlots();
+    table.slots = grown;
+  }
+
+  private *growText(): Steps<void> {
+    const { text, textSize } = this.table;
+    if (text.length === MOST_TEXT_BYTES) {
+      throw rangeError('ERR_SAMEBITS_LIMIT', this.name, 'distinct keys of at most 4 GiB in all', 'more');
+    }
+    const length = Math.min(Math.max(4 * text.length, FIRST_TEXT_BYTES), MOST_TEXT_BYTES);
+    this.table.text = yield* regrown<Uint8Array>(text, textSize, ElementType.Uint8, length);
+  }
+
+  private releaseSlots(): void {
+    if (this.table.slots.length === 2 * FIRST_SLOTS) spareSlots = this.table.slots;
+  }
+}

@@ -1,0 +1,106 @@
+// groupBy and its aggregates as steps, for the synchronous functions and the promises alike. Each checks its arguments
+// at once.
+
+import { rangeError } from '../../errors.js';
+import { resolveIds } from '../../input/ids.js';
+import { isKeyInput, type Key, resolveKeyColumn } from '../../input/keys.js';
+import { checkLength, toSource } from '../../input/source.js';
+import { withoutNaN } from '../../kernels/formula.js';
+import type { Grouping } from '../../kernels/interface/groups.js';
+import { countGroups } from '../../kernels/sliced/groups.js';
+import { MOST_GROUPS } from '../../kernels/sliced/keys.js';
+import { isInteger, type NumberArray, type Source } from '../../kernels/source.js';
+import type { Steps } from '../../kernels/steps.js';
+import { checkChoice, checkInteger, checkNumber, checkOptions } from '../../options.js';
+import { groupTotals } from '../../orders/group-totals.js';
+import { groupSpread } from '../../orders/group-variance.js';
+import { findGroupOrder } from '../../orders/groups.js';
+import { inputFor } from '../../orders/table.js';
+import { skipsNaN } from '../reduction.js';
+import { groupExtremes } from './extremes.js';
+import { integerTotals } from './integers.js';
+
+export interface KeyedGrouping extends Grouping {
+  keyAt(id: number): Key | Key[];
+}
+
+type Options = Partial<Record<'order' | 'nan' | 'ddof' | 'groups', unknown>> | undefined;
+export type AggregateSteps = (grouping: Grouping, values: unknown, options: Options) => Steps<NumberArray>;
+
+/** The arguments of groupBy: some key inputs, and perhaps options after them. */
+export function splitArguments(all: readonly unknown[]): [inputs: readonly unknown[], options: Options] {
+  const last = all.at(-1);
+  const hasOptions =
+    all.length > 1 && (last === undefined || (typeof last === 'object' && last !== null && !isKeyInput(last)));
+  return hasOptions ? [all.slice(0, -1), last as Options] : [all, undefined];
+}
+
+function* numbered(steps: Steps<Grouping>): Steps<KeyedGrouping> {
+  const { ids, size } = yield* steps;
+  return { ids, size, keyAt: (id) => id };
+}
+
+export function groupBySteps(inputs: readonly unknown[], options: Options): Steps<KeyedGrouping> {
+  const { groups } = checkOptions(options, ['groups']);
+  if (groups === undefined) return resolveKeyColumn(inputs);
+  if (inputs.length !== 1) {
+    throw rangeError(
+      'ERR_SAMEBITS_OPTION',
+      'the option groups',
+      'used with one array of ids',
+      `${inputs.length} of them`,
+    );
+  }
+  return numbered(resolveIds(inputs[0], checkInteger('groups', groups, 0, MOST_GROUPS)));
+}
+
+function valuesOf({ ids }: Grouping, values: unknown, nan: unknown): Source {
+  const x = toSource(values, 'values');
+  checkLength('values', x.length, 'the keys', ids.length);
+  return skipsNaN(nan) ? withoutNaN(x) : x;
+}
+
+function total(operation: 'sum' | 'mean'): AggregateSteps {
+  const mean = operation === 'mean';
+  return (grouping, values, options) => {
+    const { order: name = 'kahan', nan } = checkOptions(options, ['order', 'nan']);
+    const recipes = findGroupOrder(operation, name);
+    const x = inputFor(recipes.order, operation, valuesOf(grouping, values, nan), false);
+    const isExact = x.decimal !== undefined || (isInteger(x) && !(mean && recipes.order.isEngine));
+    return isExact ? integerTotals(x, grouping, mean) : groupTotals(recipes[operation], x, grouping, mean);
+  };
+}
+
+function spread(operation: 'variance' | 'std'): AggregateSteps {
+  return (grouping, values, options) => {
+    const { order = 'two-pass', nan, ddof = 1 } = checkOptions(options, ['order', 'nan', 'ddof']);
+    checkChoice(`the order of a group ${operation}`, order, ['two-pass'], 'ERR_SAMEBITS_ORDER');
+    const lost = checkNumber('ddof', ddof);
+    if (!(lost >= 0 && lost < Infinity))
+      throw rangeError('ERR_SAMEBITS_RANGE', 'ddof', 'a finite number of at least 0', lost);
+    return groupSpread(valuesOf(grouping, values, nan), grouping, lost, operation === 'std');
+  };
+}
+
+function unordered(aggregate: (x: Source, grouping: Grouping) => Steps<NumberArray>): AggregateSteps {
+  return (grouping, values, options) => {
+    const { nan } = checkOptions(options, ['nan']);
+    return aggregate(valuesOf(grouping, values, nan), grouping);
+  };
+}
+
+const countValues = unordered(countGroups);
+
+export const AGGREGATES = {
+  sum: total('sum'),
+  mean: total('mean'),
+  variance: spread('variance'),
+  std: spread('std'),
+  min: unordered((x, grouping) => groupExtremes(x, grouping, false)),
+  max: unordered((x, grouping) => groupExtremes(x, grouping, true)),
+  count(grouping, values, options) {
+    if (values !== undefined) return countValues(grouping, values, options);
+    skipsNaN(checkOptions(options, ['nan']).nan);
+    return countGroups(grouping.ids, grouping);
+  },
+} satisfies Record<string, AggregateSteps>;
