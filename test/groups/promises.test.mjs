@@ -1,0 +1,131 @@
+import { describe, expect, it } from 'vitest';
+import { onEveryBackend } from '../support/backends.mjs';
+import { expectSameBits } from '../support/bits.mjs';
+import { arrow, columnOf } from '../support/kinds.mjs';
+import { seededRandom } from '../support/random.mjs';
+import { load, samebits } from '../support/samebits.mjs';
+import { randomIds, textVector } from './support.mjs';
+
+const promises = load('samebits/promises');
+const { finish, pacing } = load('./dist/kernels/steps.js');
+const { groupBySteps } = load('./dist/operations/groups/steps.js');
+
+const random = seededRandom(21);
+const LENGTH = 40_003;
+const ids = randomIds(random, LENGTH, 12_000);
+const names = Array.from(ids, (id) => (id % 100 === 0 ? null : `name ${id}`));
+const KEYS = {
+  integers: [ids],
+  strings: [names],
+  text: [textVector(names)],
+  dictionary: [arrow.vectorFromArray(names)],
+  several: [ids.map((id) => id % 5), names],
+};
+const present = random.present(LENGTH, 0.1);
+const VALUES = [columnOf(random.floats(LENGTH, Float32Array), present), random.integers(LENGTH, Int32Array)];
+const CALLS = [
+  ...['kahan', 'exact', 'sequential', 'polars', 'pandas'].flatMap((order) => [
+    ['sum', { order }],
+    ['mean', { order }],
+  ]),
+  ...['variance', 'std', 'min', 'max', 'count'].map((name) => [name, {}]),
+];
+
+function inSmallestSlices(run) {
+  pacing.budget = 1;
+  try {
+    return run();
+  } finally {
+    pacing.budget = 0;
+  }
+}
+
+onEveryBackend('groups in slices', () => {
+  it.each(Object.keys(KEYS))('resolves %s alike', async (kind) => {
+    const whole = samebits.groupBy(...KEYS[kind]);
+    const sliced = inSmallestSlices(() => samebits.groupBy(...KEYS[kind]));
+    for (const groups of [sliced, await promises.groupBy(...KEYS[kind])]) {
+      expectSameBits(groups.keys.flat(), whole.keys.flat(), 'keys');
+      expectSameBits(await groups.sum(VALUES[0]), whole.sum(VALUES[0]));
+    }
+  });
+
+  it('aggregates alike', async () => {
+    const [groups, promised] = [
+      samebits.groupBy(ids, { groups: 12_000 }),
+      await promises.groupBy(ids, { groups: 12_000 }),
+    ];
+    for (const values of VALUES) {
+      for (const [name, options] of CALLS) {
+        const expected = groups[name](values, options);
+        expectSameBits(
+          inSmallestSlices(() => groups[name](values, options)),
+          expected,
+          name,
+        );
+        expectSameBits(await promised[name](values, options), expected, name);
+      }
+    }
+  });
+
+  it('pauses while it hashes every kind of key', () => {
+    for (const inputs of Object.values(KEYS)) {
+      const pauses = inSmallestSlices(() => [...groupBySteps(inputs, undefined)].length);
+      expect(pauses).toBeGreaterThan(LENGTH / 8192);
+    }
+  });
+
+  it('keeps its table when the backend changes between two slices', () => {
+    const { backend, backends } = samebits.info();
+    const size = inSmallestSlices(() => {
+      const steps = groupBySteps([ids], undefined);
+      for (let pauses = 0; pauses < 30; pauses++) steps.next();
+      samebits.configure({ backend: backend === 'js' ? backends[0] : 'js' });
+      return finish(steps).size;
+    });
+    samebits.configure({ backend });
+    expect(size).toBe(new Set(ids).size);
+  });
+});
+
+describe('the promises of groups', () => {
+  const distinct = () => Int32Array.from({ length: 2_000_000 }, (_, i) => i);
+
+  it('lets the event loop turn', async () => {
+    let turns = 0;
+    const timer = setInterval(() => turns++, 0);
+    const groups = await promises.groupBy(distinct());
+    clearInterval(timer);
+    expect(groups.size).toBe(2_000_000);
+    expect(turns).toBeGreaterThan(3);
+  });
+
+  it('rejects for bad arguments, and never throws', async () => {
+    await expect(promises.groupBy(5)).rejects.toThrow(TypeError);
+    await expect(promises.groupBy([3], { groups: 2 })).rejects.toThrow(RangeError);
+    await expect((await promises.groupBy(['a'])).sum([1, 2])).rejects.toThrow(RangeError);
+  });
+
+  it('stops when its signal is aborted', async () => {
+    const controller = new AbortController();
+    const { signal } = controller;
+    const groups = await promises.groupBy(ids, names, { signal });
+    const pending = promises.groupBy(distinct(), { signal });
+    setImmediate(() => controller.abort('enough'));
+    await expect(pending).rejects.toBe('enough');
+    await expect(groups.count(undefined, { signal })).rejects.toBe('enough');
+  });
+
+  it('rejects when the keys go away', async () => {
+    const transfer = ({ buffer }) => structuredClone(buffer, { transfer: [buffer] });
+    for (const [keys, remove] of [
+      [distinct(), transfer],
+      [[...names], (strings) => strings.splice(5)],
+      [textVector(names), (vector) => transfer(vector.data[0].values)],
+    ]) {
+      const pending = promises.groupBy(keys);
+      setImmediate(() => remove(keys));
+      await expect(pending).rejects.toMatchObject({ code: 'ERR_SAMEBITS_DETACHED' });
+    }
+  });
+});
