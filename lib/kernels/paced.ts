@@ -4,8 +4,12 @@
 import { typeError } from '../errors.js';
 import { pacing, type Steps } from './steps.js';
 
-const BUDGET = 1 << 19;
-const MILLISECONDS_A_TURN = 0.4;
+export const turn = {
+  /** The work of one kernel call: see `pacing`. */
+  budget: 1 << 19,
+  /** No call begins later than this in a turn. */
+  milliseconds: 0.4,
+};
 
 interface Job {
   readonly steps: Steps<unknown>;
@@ -18,10 +22,19 @@ interface Job {
 const waiting = new Set<Job>();
 let isScheduled = false;
 
+/** Steps read the budget when they are made, as well as when they run. */
+function withBudget<Result>(run: () => Result): Result {
+  const outer = pacing.budget;
+  pacing.budget = turn.budget;
+  try {
+    return run();
+  } finally {
+    pacing.budget = outer;
+  }
+}
+
 /** Whether the job has settled. */
 function advance(job: Job, deadline: number): boolean {
-  const outer = pacing.budget;
-  pacing.budget = BUDGET;
   try {
     do {
       job.signal?.throwIfAborted();
@@ -35,17 +48,15 @@ function advance(job: Job, deadline: number): boolean {
   } catch (reason) {
     job.reject(reason);
     return true;
-  } finally {
-    pacing.budget = outer;
   }
 }
 
 function takeTurn(): void {
   isScheduled = false;
-  const deadline = performance.now() + MILLISECONDS_A_TURN;
+  const deadline = performance.now() + turn.milliseconds;
   for (const job of waiting) {
     waiting.delete(job);
-    if (!advance(job, deadline)) waiting.add(job);
+    if (!withBudget(() => advance(job, deadline))) waiting.add(job);
     if (performance.now() >= deadline) break;
   }
   schedule();
@@ -71,7 +82,8 @@ export function paced<Options extends object, Result>(
     if (signal !== undefined && typeof signal?.throwIfAborted !== 'function')
       throw typeError('signal', 'an AbortSignal', signal);
     signal?.throwIfAborted();
-    waiting.add({ steps: begin(isRecord ? (others as Options) : options), signal, resolve, reject });
+    const steps = withBudget(() => begin(isRecord ? (others as Options) : options));
+    waiting.add({ steps, signal, resolve, reject });
     schedule();
   });
 }
