@@ -37,3 +37,12 @@ export function decimals(units, scale) {
     arrow.makeData({ type, length: units.length, data: new Uint32Array(words.buffer), nullBitmap }),
   );
 }
+
+/** Consecutive parts of an array, some perhaps empty. */
+export function shardsOf(random, rows, count) {
+  let end = 0;
+  return random.chunks(rows.length, count).map((length) => {
+    end += length;
+    return rows.slice(end - length, end);
+  });
+}

@@ -71,6 +71,10 @@ export class Remainder {
     return this.settled;
   }
 
+  hasNonFinite(): boolean {
+    return this.positiveInfinities !== 0 || this.negativeInfinities !== 0 || this.nans !== 0;
+  }
+
   /** The sum of the terms that are not finite, or 0 if there are none. A negative count stands for subtracted ones. */
   nonFinitePart(): number {
     if (this.nans !== 0) return Number.NaN;

@@ -23,9 +23,9 @@ export class Total {
     const low = this.low + error;
     const left = sumError(this.low, error, low);
     if (left !== 0) {
-      const isFinite = Number.isFinite(left);
-      this.rest().add(isFinite ? left : x, 0);
-      if (!isFinite) return;
+      const fits = Number.isFinite(left);
+      this.rest().add(fits ? left : x, 0);
+      if (!fits) return;
     }
     this.high = high;
     this.low = low;
@@ -57,6 +57,30 @@ export class Total {
     const value = this.finitePart();
     this.high = this.low = 0;
     this.rest().replaceFinitePart(rescaled(value, 0, scale));
+  }
+
+  /** Whether it equals a new total. */
+  isEmpty(): boolean {
+    return this.count === 0 && !this.remainder?.hasNonFinite() && this.finitePart().units === 0n;
+  }
+
+  /**
+   * Drops the remainder if two doubles can hold the value times a power of ten, and returns that power's exponent.
+   * Otherwise it changes nothing and returns 0.
+   */
+  compact(): number {
+    if (this.remainder === undefined || this.remainder.hasNonFinite()) return 0;
+    const { units, twos, fives } = this.finitePart();
+    const high = Number(units);
+    if (Math.abs(fives - twos) > WIDEST_PLAIN_EXPONENT) return 0;
+    const unit = powerOfTwo(fives - twos);
+    if (!Number.isFinite(high * unit)) return 0;
+    const low = units - BigInt(high);
+    if (BigInt(Number(low)) !== low) return 0;
+    this.high = high * unit;
+    this.low = Number(low) * unit;
+    this.remainder = undefined;
+    return fives;
   }
 
   rest(): Remainder {

@@ -18,6 +18,14 @@ export class ByteWriter {
     return this.buffer.subarray(0, this.length);
   }
 
+  clear(): void {
+    this.length = 0;
+  }
+
+  writtenText(encoding: BufferEncoding): string {
+    return this.buffer.toString(encoding, 0, this.length);
+  }
+
   byte(value: number): void {
     this.reserve(1);
     this.buffer[this.length++] = value;
@@ -62,7 +70,7 @@ export class ByteWriter {
 
 /** Refuses what ends early, and what the writer would have written otherwise. */
 export class ByteReader {
-  private position = 0;
+  position = 0;
 
   constructor(private readonly buffer: Buffer) {}
 
@@ -112,7 +120,11 @@ export class ByteReader {
   }
 
   text(size: number, encoding: BufferEncoding): string {
-    return this.buffer.toString(encoding, this.take(size), this.position);
+    return this.textSince(this.take(size), encoding);
+  }
+
+  textSince(start: number, encoding: BufferEncoding): string {
+    return this.buffer.toString(encoding, start, this.position);
   }
 
   private take(size: number): number {
