@@ -3,19 +3,17 @@ import { Total } from '../kernels/exact/total.js';
 import { formula, magnitudes } from '../kernels/formula.js';
 import { limbsOf, totalOfDoubles, totalOfProducts } from '../kernels/sliced/exact.js';
 import { isBigInteger, Operator, type Source } from '../kernels/source.js';
-import type { Steps } from '../kernels/steps.js';
+import { andThen, done, type Steps } from '../kernels/steps.js';
 import type { Order } from './order.js';
 
-const rounded = (total: Total): number => total.rounded();
-const mean = (total: Total): number => total.mean();
+const rounded = (total: Total): Steps<number> => done(total.rounded());
+const mean = (total: Total): Steps<number> => done(total.mean());
 
 function fitsDoubles(x: Source): boolean {
   return x.decimal === undefined && !isBigInteger(x);
 }
 
-/** Decimals and 64-bit integers are multiplied limb by limb. */
-function* products(x: Source, y: Source): Steps<Total> {
-  if (fitsDoubles(x) && fitsDoubles(y)) return yield* totalOfProducts(x, y);
+function* productsOfLimbs(x: Source, y: Source): Steps<Total> {
   const total = new Total();
   const scale = (x.decimal?.scale ?? 0) + (y.decimal?.scale ?? 0);
   for (const [i, xLimb] of limbsOf(x).entries()) {
@@ -29,18 +27,21 @@ function* products(x: Source, y: Source): Steps<Total> {
   return total;
 }
 
-function* dot(x: Source, y: Source): Steps<number> {
-  return (yield* products(x, y)).rounded();
+function products(x: Source, y: Source): Steps<Total> {
+  return fitsDoubles(x) && fitsDoubles(y) ? totalOfProducts(x, y) : productsOfLimbs(x, y);
 }
 
-function* norm(x: Source): Steps<number> {
-  const squares = yield* products(x, x);
+function dot(x: Source, y: Source): Steps<number> {
+  return andThen(products(x, y), rounded);
+}
+
+function root(squares: Total): Steps<number> {
   const nonFinite = squares.nonFinitePart();
-  return nonFinite === 0 ? roundSquareRoot(squares.finitePart()) : nonFinite;
+  return done(nonFinite === 0 ? roundSquareRoot(squares.finitePart()) : nonFinite);
 }
 
 function normL1(x: Source): Steps<number> {
-  if (fitsDoubles(x)) return totalOfDoubles(magnitudes(x), rounded);
+  if (fitsDoubles(x)) return andThen(totalOfDoubles(magnitudes(x)), rounded);
   const isNegative = formula(Operator.Less, [limbsOf(x).at(-1) as Source, 0]);
   return dot(x, formula(Operator.Where, [isNegative, -1, 1]));
 }
@@ -48,10 +49,10 @@ function normL1(x: Source): Steps<number> {
 /** The true result, rounded once. */
 export const exact = {
   name: 'exact',
-  sum: (x) => totalOfDoubles(x, rounded),
-  mean: (x) => totalOfDoubles(x, mean),
+  sum: (x) => andThen(totalOfDoubles(x), rounded),
+  mean: (x) => andThen(totalOfDoubles(x), mean),
   dot,
   squaredNorm: (x) => dot(x, x),
-  norm,
+  norm: (x) => andThen(products(x, x), root),
   normL1,
 } as const satisfies Order;

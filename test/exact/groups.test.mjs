@@ -138,7 +138,7 @@ onEveryBackend('GroupedExactSum', () => {
     const keys = Array.from({ length: 20_000 }, (_, i) => (i % 2 ? 'a' : 'b'));
     const ones = keys.map(() => 1);
     expectError(() => totals.add(keys, ones.with(-1, '1')), TypeError, 'amounts[19999]');
-    expectError(() => totals.add(keys.with(-1, {}), ones), TypeError, 'key');
+    expectError(() => totals.add(new Set(keys), ones), TypeError, 'key');
     expectError(() => totals.add(keys, ones.slice(1)), RangeError, 'length');
     expect([totals.size, totals.toBytes()]).toEqual([1, before]);
   });

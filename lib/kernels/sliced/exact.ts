@@ -7,7 +7,7 @@ import type { ExactKernels } from '../interface/exact.js';
 import { dot, groupSums, sum } from '../js/exact.js';
 import { nativeExact } from '../native/exact.js';
 import { halvesOf, isBigInteger, isInteger, type Source } from '../source.js';
-import { chain, type Steps, sliceLength } from '../steps.js';
+import { andThen, chain, done, type Steps, sliceLength } from '../steps.js';
 import { countPresent, integerSum } from './chains.js';
 
 const jsExact: ExactKernels = { sum, dot, groupSums };
@@ -21,32 +21,32 @@ export function limbsOf(x: Source): readonly Source[] {
   return x.decimal?.limbs ?? (isBigInteger(x) ? halvesOf(x) : [x]);
 }
 
-/** The total and count of rows that are read as doubles, and what `finish` makes of them. */
-export function* totalOfDoubles<Result>(x: Source, finish: (total: Total) => Result): Steps<Result> {
+/** The total and count of rows that are read as doubles. */
+export function totalOfDoubles(x: Source): Steps<Total> {
   const total = new Total();
-  const length = sliceLength(x, 2);
-  for (let from = 0; from < x.length; from += length) {
-    const to = Math.min(x.length, from + length);
-    exactKernels(to - from).sum(x, from, to, total);
-    yield;
-  }
-  return finish(total);
+  const slices = chain(0, x.length, sliceLength(x, 2), (from, to) => exactKernels(to - from).sum(x, from, to, total));
+  return andThen(slices, () => done(total));
 }
 
-/** The total and count of any input. */
-export function* totalOf(x: Source): Steps<Total> {
-  if (!isInteger(x) && x.decimal === undefined) return yield* totalOfDoubles(x, (total) => total);
+function* totalOfIntegers(x: Source): Steps<Total> {
   const total = new Total();
   total.addDecimal(yield* integerSum(x), x.decimal?.scale ?? 0);
   total.count = yield* countPresent(x);
   return total;
 }
 
+/** The total and count of any input. */
+export function totalOf(x: Source): Steps<Total> {
+  return isInteger(x) || x.decimal !== undefined ? totalOfIntegers(x) : totalOfDoubles(x);
+}
+
 /** The total of the products of rows that are read as doubles. */
-export function* totalOfProducts(x: Source, y: Source): Steps<Total> {
+export function totalOfProducts(x: Source, y: Source): Steps<Total> {
   const total = new Total();
-  yield* chain(0, x.length, sliceLength(x, 6, y), (from, to) => exactKernels(to - from).dot(x, y, from, to, total));
-  return total;
+  const slices = chain(0, x.length, sliceLength(x, 6, y), (from, to) =>
+    exactKernels(to - from).dot(x, y, from, to, total),
+  );
+  return andThen(slices, () => done(total));
 }
 
 /** Adds rows that are read as doubles to their groups. */
