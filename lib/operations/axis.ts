@@ -5,7 +5,15 @@ import { MatrixLines } from '../input/lines.js';
 import type { Matrix } from '../input/matrix.js';
 import { allocate } from '../kernels/allocate.js';
 import { withoutNaN } from '../kernels/formula.js';
-import { ElementType, isBigInteger, isInteger, isSingle, type NumberArray, type Source } from '../kernels/source.js';
+import {
+  type BigIntArray,
+  ElementType,
+  isBigInteger,
+  isInteger,
+  isSingle,
+  type NumberArray,
+  type Source,
+} from '../kernels/source.js';
 import type { Steps } from '../kernels/steps.js';
 import { Batch, Spare } from '../orders/axis/batch.js';
 import { orderOfLines } from '../orders/axis/engines.js';
@@ -32,6 +40,11 @@ function store(results: NumberArray, index: number, value: number | bigint, axis
     `a value that a ${results.constructor.name} can hold`,
     typeof value === 'bigint' ? `${value}n` : 'none, because it is empty',
   );
+}
+
+function storeAll(results: Float32Array | BigIntArray, values: Float64Array): void {
+  if (results instanceof Float32Array) results.set(values.subarray(0, results.length));
+  else for (let index = 0; index < results.length; index++) results[index] = BigInt(values[index]);
 }
 
 function batchRecipe(
@@ -88,7 +101,7 @@ export function* reduceAlong(
     const own = end - start === count ? results : results.subarray(start, end);
     const doubles = own instanceof Float64Array ? own : batch.spare(Spare.Results);
     yield* recipe(batch, doubles);
-    if (doubles !== own) (own as Float32Array).set(doubles.subarray(0, end - start));
+    if (doubles !== own) storeAll(own as Float32Array | BigIntArray, doubles);
     for (const line of unsettled) yield* reduceAlone(start + line);
   }
   return results;

@@ -34,7 +34,8 @@ struct Turns {
   ptrdiff_t chainStride;
   size_t count;
   size_t chains;
-  bool begins;  // whether the tallies start afresh
+  ptrdiff_t ahead;  // the distance in bytes to elements that will be wanted soon
+  bool begins;      // whether the tallies start afresh
   T zero;
   T row;  // of lane 0 in the first turn
   T rowsPerTurn;
@@ -104,6 +105,8 @@ struct AdjacentChains {
   SAMEBITS_INLINE V element(const Stored* values) const {
     return loadAs<V>(values);
   }
+  // How far into memory turn t has come, were the elements read in their own order.
+  SAMEBITS_INLINE ptrdiff_t inOrder(size_t t, ptrdiff_t turnStride) const { return t * turnStride; }
   SAMEBITS_INLINE V get(const ElementOf<V>* tallies) const { return load<V>(tallies); }
   SAMEBITS_INLINE void put(ElementOf<V>* tallies, V v) const { store(tallies, v); }
 };
@@ -119,6 +122,9 @@ struct ScatteredChains {
   template <class Stored>
   SAMEBITS_INLINE V element(const Stored* values) const {
     return pick(values, stride, Indices());
+  }
+  SAMEBITS_INLINE ptrdiff_t inOrder(size_t t, ptrdiff_t turnStride) const {
+    return t * turnStride * (stride == 1 ? 1 : kLengthOf<V>);
   }
   SAMEBITS_INLINE V get(const T* tallies) const { return pick(tallies, 1, Indices()); }
   SAMEBITS_INLINE void put(T* tallies, V v) const {
@@ -150,6 +156,11 @@ SAMEBITS_INLINE void takeTurnsAt(Tallies<T> tallies, const Turns<T>& turns, size
   const Stored* values = static_cast<const Stored*>(turns.values) + at * stride;
   V row = splat<V>(turns.row);
   for (size_t t = 0; t < turns.count; ++t, row += turns.rowsPerTurn) {
+    const uintptr_t soon =
+        reinterpret_cast<uintptr_t>(values) + turns.ahead + chains.inOrder(t, turns.turnStride) * sizeof(Stored);
+    SAMEBITS_UNROLL
+    for (size_t byte = 0; byte < kPackets * kWidth<T> * sizeof(Stored); byte += 64)
+      __builtin_prefetch(reinterpret_cast<const void*>(soon + byte));
     SAMEBITS_UNROLL
     for (size_t k = 0; k < kPackets; ++k) {
       const V x = chains.element(values + t * turns.turnStride + k * kWidth<T> * stride);

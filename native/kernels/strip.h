@@ -55,11 +55,17 @@ class Strip {
 
  private:
   // More streams than this outrun the prefetcher.
-  static constexpr size_t kTurnsAtOnce = 8;
+  static constexpr size_t kRowsAtOnce = 8;
+  static constexpr size_t kContiguousRowsAtOnce = 128;
   // Chains overlap only while their instructions fit the processor's window together.
   static constexpr size_t kElementsAtOnce = 256;
   static constexpr size_t kFewestRowsOfOwnLine = 32;
   static constexpr size_t kStageLength = 2 * kWidestStrip;
+  // Prefetching, in bytes: within a long contiguous line, and past short ones.
+  static constexpr size_t kAheadInLine = 1024;
+  static constexpr size_t kAheadOfLines = 4096;
+  static constexpr size_t kLongestShortLine = 512;
+  static constexpr size_t kLongestShortRowBytes = 2048;
 
   void merge(size_t slot, size_t distance, size_t lanes) {
     arithmetic_.merge(first_ + slot * width_, second_ + slot * width_, distance * width_, lanes * width_);
@@ -88,15 +94,16 @@ class Strip {
     const ptrdiff_t rowStride = sweep_.lines.panelStride, lineStride = sweep_.lines.stride;
     const ptrdiff_t index = sweep_.lines.offset + row * rowStride + line_ * lineStride;
     const Tallies<T> tallies = {first_ + slot * width_, second_ + slot * width_, given_};
-    Turns<T> turns = {nullptr,
-                      static_cast<ptrdiff_t>(lanes * rowStride),
-                      lineStride,
-                      count,
-                      width_,
-                      begins,
-                      static_cast<T>(sweep_.zero),
-                      static_cast<T>(row),
-                      static_cast<T>(lanes)};
+    Turns<T> turns = {};
+    turns.turnStride = lanes * rowStride;
+    turns.chainStride = lineStride;
+    turns.count = count;
+    turns.chains = width_;
+    turns.begins = begins;
+    turns.zero = sweep_.zero;
+    turns.row = row;
+    turns.rowsPerTurn = lanes;
+    turns.ahead = lineStride == 1 ? 0 : sweep_.plan->length > kLongestShortLine ? kAheadInLine : kAheadOfLines;
     if (rowStride == 1 && lanes > 1 && lanes * count >= kFewestRowsOfOwnLine)
       return takeByLine(tallies, turns, index, lanes);
     size_t passes = lanes;
@@ -104,7 +111,11 @@ class Strip {
       turns.chains *= lanes;
       passes = 1;
     }
-    const size_t atOnce = count <= kTurnsAtOnce ? count : std::max(kTurnsAtOnce, kElementsAtOnce / turns.chains);
+    const size_t fewest = lineStride == 1 ? kRowsAtOnce : kContiguousRowsAtOnce;
+    const size_t atOnce = count <= fewest ? count : std::max(fewest, kElementsAtOnce / turns.chains);
+    // Several short rows in one page look like no stream to the processor.
+    if (lineStride == 1 && turns.chains * elementBytes_ <= kLongestShortRowBytes)
+      turns.ahead = atOnce * turns.turnStride * elementBytes_;
     for (size_t done = 0; done < count; done += atOnce) {
       turns.count = std::min(atOnce, count - done);
       for (size_t lane = 0, at = 0; lane < passes; ++lane, at += width_) {
@@ -153,6 +164,7 @@ class Strip {
     piece.panelStride = turns.turnStride;
     Turns<T> staged = turns;
     staged.values = stage;
+    staged.ahead = 0;
     staged.turnStride = turns.chains;
     staged.chainStride = 1;
     for (size_t done = 0; done < turns.count; done += staged.count) {

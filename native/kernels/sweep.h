@@ -78,8 +78,9 @@ void sweepIn(const Sweep& sweep) {
   const size_t fewestStrips = divideUp(count, widest);
   const bool forks = plan.left && fewestStrips < 2 * threads &&
                      (count < narrowest * threads || plan.length >= 4 * threads * plan.longestLeaf);
-  const size_t evenWidth = divideUp(count, forks ? fewestStrips : divideUp(fewestStrips, threads) * threads);
-  const size_t width = std::min(count, std::max(narrowest, divideUp(evenWidth, kUnit) * kUnit));
+  const size_t sharers = forks ? 1 : std::clamp<size_t>(count / narrowest, 1, threads);
+  const size_t evenWidth = divideUp(count, divideUp(fewestStrips, sharers) * sharers);
+  const size_t width = std::min(count, divideUp(evenWidth, kUnit) * kUnit);
   const size_t strips = divideUp(count, width), tasks = forks ? 1 : std::min(strips, tasksFor(work));
   if (tasks == 1) return sweepStrips<T>(sweep, {0, count}, width, forks);
   parallelFor(tasks, work, [&](size_t t) {

@@ -140,7 +140,12 @@ sameBitsEverywhere('integers', function* () {
         buffered,
       );
   }
-  const close = [BigInt64Array.of(2n ** 60n, 2n ** 60n + 1n, 2n ** 60n - 1n), BigInt64Array.of(-5n, -(2n ** 62n), 7n)];
+  const close = [
+    BigInt64Array.of(2n ** 60n, 2n ** 60n + 1n, 2n ** 60n - 1n),
+    BigInt64Array.of(-5n, -(2n ** 62n), 7n),
+    BigInt64Array.of(2n ** 53n, 2n ** 53n + 1n, 0n),
+    BigInt64Array.of(2n ** 52n, 2n ** 52n, 1n),
+  ];
   yield* againstVectors('integers that share a double', close, CALLS);
   yield* againstVectors(
     'totals past 2⁵³',

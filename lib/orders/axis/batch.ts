@@ -1,9 +1,11 @@
 // Lines that are reduced together, with the arrays that their recipes work in.
 
 import { allocate } from '../../kernels/allocate.js';
+import type { Operand } from '../../kernels/formula.js';
 import { LineStep, type Lines } from '../../kernels/interface/axis.js';
+import { evaluateInto } from '../../kernels/sliced/evaluate.js';
 import { sweepLines } from '../../kernels/sliced/sweep.js';
-import { ElementType } from '../../kernels/source.js';
+import { densePiece, ElementType, newSource, type Source } from '../../kernels/source.js';
 import type { Steps } from '../../kernels/steps.js';
 import { type Bracketing, TILED_CHAINS, TILED_LANES } from './plans.js';
 
@@ -51,10 +53,29 @@ export class Batch {
     return this.sweep(step, laned ? TILED_LANES : TILED_CHAINS, false, first, second);
   }
 
-  /** The elements of each line that are not null, or undefined if all are present. */
-  *counts(): Steps<Float64Array | undefined> {
-    if (!this.lines.skipsNaN) return undefined;
+  /** How many elements of each line are not null. */
+  *counts(): Steps<Operand> {
+    if (!this.lines.skipsNaN) return this.lines.length;
     yield* this.sweepFreely(LineStep.Count, this.spare(Spare.Counts));
-    return this.spare(Spare.Counts);
+    return this.view(this.spare(Spare.Counts));
+  }
+
+  *largestMagnitudes(): Steps<Float64Array> {
+    yield* this.sweepFreely(LineStep.MaxMagnitude, this.spare(Spare.Largest));
+    return this.spare(Spare.Largest);
+  }
+
+  /** An array of one number a line, for a formula to read. */
+  view(values: Float64Array): Source {
+    const { count } = this.lines;
+    return newSource(ElementType.Float64, count, [densePiece('values', values, ElementType.Float64, count)]);
+  }
+
+  store(formula: Source, values: Float64Array): Steps<void> {
+    return evaluateInto(formula, { type: ElementType.Float64, values, validity: undefined, streaming: false });
+  }
+
+  unsettle(test: (line: number) => boolean): void {
+    for (let line = 0; line < this.lines.count; line++) if (test(line)) this.unsettled.push(line);
   }
 }

@@ -1,37 +1,27 @@
-// The recipes for a batch of lines. Each gives every line the bits that its order's recipe for a vector would.
+// The recipes for a batch of lines. Each gives every line the bits that its order's recipe for a vector would. What
+// follows a sweep is a formula over the lines, since with short lines it is much of the work.
 
-import { roundIf } from '../../float.js';
+import { formula, minus, type Operand, roundedIf, times } from '../../kernels/formula.js';
 import { LineStep } from '../../kernels/interface/axis.js';
+import { floatExtreme } from '../../kernels/sliced/extremes.js';
+import { Operator, type Source } from '../../kernels/source.js';
 import type { Steps } from '../../kernels/steps.js';
 import { isTrustworthy } from '../scaling.js';
-import { rescalingFor, varianceFromMoments } from '../two-pass.js';
+import { rescalingFor } from '../two-pass.js';
 import { type Batch, Spare } from './batch.js';
 import { type Bracketing, PAIRWISE, TILED } from './plans.js';
 
 export type BatchRecipe = (batch: Batch, results: Float64Array) => Steps<void>;
 
-type Counts = Float64Array | undefined;
-
-// The loops over lines stand apart from the generators, in which the compiler leaves a long loop slow.
-
-/** `singleCount` rounds the divisor to Float32 too. */
-function divide(
-  { lines }: Batch,
-  totals: Float64Array,
-  counts: Counts,
-  ddof: number,
-  single: boolean,
-  singleCount: boolean,
-): void {
-  const { count, length } = lines;
-  for (let j = 0; j < count; j++) {
-    const divisor = roundIf(singleCount, (counts === undefined ? length : counts[j]) - ddof);
-    totals[j] = divisor > 0 ? roundIf(single, totals[j] / divisor) : Number.NaN;
-  }
+/** NaN where the count is not above `ddof`. */
+function overCount(totals: Source, counts: Operand, ddof = 0): Source {
+  if (typeof counts === 'number') return formula(Operator.Divide, [totals, counts > ddof ? counts - ddof : Number.NaN]);
+  const divisors = formula(Operator.Where, [formula(Operator.Less, [ddof, counts]), minus(counts, ddof), Number.NaN]);
+  return formula(Operator.Divide, [totals, divisors]);
 }
 
-function takeRoots({ lines: { count } }: Batch, squares: Float64Array): void {
-  for (let j = 0; j < count; j++) squares[j] = Math.sqrt(squares[j]);
+function takeRoots(batch: Batch, squares: Float64Array): Steps<void> {
+  return batch.store(formula(Operator.Sqrt, [batch.view(squares)]), squares);
 }
 
 export function total(step: LineStep, bracketing: Bracketing, single: boolean): BatchRecipe {
@@ -42,24 +32,27 @@ export function unbracketed(step: LineStep): BatchRecipe {
   return (batch, results) => batch.sweepFreely(step, results);
 }
 
-export function averaged(sum: BatchRecipe, single: boolean, singleCount: boolean): BatchRecipe {
+/** `singleCount` rounds the divisor to Float32. A Float32 result is rounded as it is stored. */
+export function averaged(sum: BatchRecipe, singleCount: boolean): BatchRecipe {
   return function* (batch, results) {
     yield* sum(batch, results);
-    divide(batch, results, yield* batch.counts(), 0, single, singleCount);
+    let counts = yield* batch.counts();
+    if (singleCount) counts = typeof counts === 'number' ? Math.fround(counts) : roundedIf(true, counts);
+    yield* batch.store(overCount(batch.view(results), counts), results);
   };
 }
 
 export function rooted(square: BatchRecipe): BatchRecipe {
   return function* (batch, results) {
     yield* square(batch, results);
-    takeRoots(batch, results);
+    yield* takeRoots(batch, results);
   };
 }
 
-/** numpy's variance, and pandas'. `sum` gives the totals for the means. */
+/** numpy's variance, and pandas'. */
 export function engineVariance(
-  sum: BatchRecipe,
-  bracketing: Bracketing,
+  ofMeans: Bracketing,
+  ofSquares: Bracketing,
   single: boolean,
   ddof: number,
   roundsToSingle: boolean,
@@ -67,89 +60,78 @@ export function engineVariance(
   return function* (batch, results) {
     const means = batch.spare(Spare.Centers);
     const counts = yield* batch.counts();
-    yield* sum(batch, means);
-    divide(batch, means, counts, 0, single, false);
-    yield* batch.sweep(LineStep.SquaredDeviations, bracketing, single, results, undefined, means);
-    divide(batch, results, counts, ddof, roundsToSingle, false);
+    yield* batch.sweep(LineStep.Sum, ofMeans, single, means);
+    yield* batch.store(roundedIf(single, overCount(batch.view(means), counts)), means);
+    yield* batch.sweep(LineStep.SquaredDeviations, ofSquares, single, results, undefined, means);
+    yield* batch.store(roundedIf(roundsToSingle, overCount(batch.view(results), counts, ddof)), results);
   };
 }
 
-/** Scaling changes nothing for a line of zeros, or one with NaN or an infinity. Those are common, so they stay in the batch. */
-function* unsettleScalable(batch: Batch, suspects: readonly number[]): Steps<void> {
-  if (suspects.length === 0) return;
-  const largest = batch.spare(Spare.Largest);
-  yield* batch.sweepFreely(LineStep.MaxMagnitude, largest);
-  for (const j of suspects) if (largest[j] > 0 && largest[j] < Infinity) batch.unsettled.push(j);
-}
-
-function takeNorms({ lines: { count } }: Batch, squares: Float64Array): number[] {
-  const suspects: number[] = [];
-  for (let j = 0; j < count; j++) {
-    if (!isTrustworthy(squares[j])) suspects.push(j);
-    squares[j] = Math.sqrt(squares[j]);
-  }
-  return suspects;
+/** Unsettles the lines whose sum of squares calls for a scaled pass. Without `means`, they are squares around 0. */
+function* checkSquares(batch: Batch, squares: Float64Array, means?: Float64Array): Steps<void> {
+  const least = yield* floatExtreme(batch.view(squares), false, false);
+  const greatest = yield* floatExtreme(batch.view(squares), true, false);
+  if (isTrustworthy(least.value) && isTrustworthy(greatest.value)) return;
+  // Scaling changes nothing for a line of zeros, or one with NaN or an infinity, and those are common.
+  const largest = yield* batch.largestMagnitudes();
+  batch.unsettle((j) => rescalingFor(squares[j], means?.[j] ?? 0) !== 0 && largest[j] > 0 && largest[j] < Infinity);
 }
 
 export const robustNorm: BatchRecipe = function* (batch, results) {
   yield* batch.sweep(LineStep.Squares, TILED, false, results);
-  yield* unsettleScalable(batch, takeNorms(batch, results));
+  yield* checkSquares(batch, results);
+  yield* takeRoots(batch, results);
 };
-
-function takeVariances(batch: Batch, first: Float64Array, counts: Counts, ddof: number): number[] {
-  const { count, length } = batch.lines;
-  const second = batch.spare(Spare.Second);
-  const means = batch.spare(Spare.Centers);
-  const suspects: number[] = [];
-  for (let j = 0; j < count; j++) {
-    if (rescalingFor(second[j], means[j]) !== 0) suspects.push(j);
-    first[j] = varianceFromMoments(first[j], second[j], counts === undefined ? length : counts[j], ddof);
-  }
-  return suspects;
-}
 
 export function twoPassVariance(ddof: number): BatchRecipe {
   return function* (batch, results) {
     const means = batch.spare(Spare.Centers);
+    const squares = batch.spare(Spare.Second);
     const counts = yield* batch.counts();
     yield* batch.sweep(LineStep.Sum, PAIRWISE, false, means);
-    divide(batch, means, counts, 0, false, false);
-    yield* batch.sweep(LineStep.Moments, TILED, false, results, batch.spare(Spare.Second), means);
-    yield* unsettleScalable(batch, takeVariances(batch, results, counts, ddof));
+    yield* batch.store(overCount(batch.view(means), counts), means);
+    yield* batch.sweep(LineStep.Moments, TILED, false, results, squares, means);
+    yield* checkSquares(batch, squares, means);
+    const first = batch.view(results);
+    const corrected = minus(batch.view(squares), times(first, overCount(first, counts)));
+    yield* batch.store(overCount(formula(Operator.Max, [corrected, 0]), counts, ddof), results);
   };
 }
 
 /** Sets the result of each line whose mark is `absent`. */
 function replaceAbsent(
-  { lines: { count } }: Batch,
-  marks: Float64Array,
+  batch: Batch,
+  marks: Operand,
   absent: number,
   results: Float64Array,
   result: number,
-): void {
-  for (let j = 0; j < count; j++) if (marks[j] === absent) results[j] = result;
+): Steps<void> {
+  return batch.store(
+    formula(Operator.Where, [formula(Operator.Equal, [marks, absent]), result, batch.view(results)]),
+    results,
+  );
 }
 
 export function extremeValue(greatest: boolean): BatchRecipe {
   return function* (batch, results) {
     yield* batch.sweepFreely(greatest ? LineStep.Max : LineStep.Min, results);
     // Nulls pass for the weakest value, so only a count tells whether any element is present.
-    const counts = batch.lines.skipsNaN && results.includes(greatest ? -Infinity : Infinity) && (yield* batch.counts());
-    if (counts) replaceAbsent(batch, counts, 0, results, Number.NaN);
+    if (batch.lines.skipsNaN && results.includes(greatest ? -Infinity : Infinity)) {
+      yield* replaceAbsent(batch, yield* batch.counts(), 0, results, Number.NaN);
+    }
   };
 }
 
 export function extremeRow(greatest: boolean): BatchRecipe {
   return function* (batch, results) {
     yield* batch.sweepFreely(greatest ? LineStep.ArgMax : LineStep.ArgMin, batch.spare(Spare.Largest), results);
-    if (batch.lines.skipsNaN) replaceAbsent(batch, results, Infinity, results, -1);
+    if (batch.lines.skipsNaN) yield* replaceAbsent(batch, batch.view(results), Infinity, results, -1);
   };
 }
 
 export const presentCount: BatchRecipe = function* (batch, results) {
-  const { skipsNaN, count, length } = batch.lines;
-  if (skipsNaN) yield* batch.sweepFreely(LineStep.Count, results);
-  else results.fill(length, 0, count);
+  if (batch.lines.skipsNaN) yield* batch.sweepFreely(LineStep.Count, results);
+  else results.fill(batch.lines.length);
   yield;
 };
 
@@ -157,7 +139,18 @@ export const presentCount: BatchRecipe = function* (batch, results) {
 export function unlessNulls(recipe: BatchRecipe): BatchRecipe {
   return function* (batch, results) {
     yield* recipe(batch, results);
-    const counts = yield* batch.counts();
-    for (let j = 0; counts && j < batch.lines.count; j++) if (counts[j] < batch.lines.length) batch.unsettled.push(j);
+    if (!batch.lines.skipsNaN) return;
+    const counts = batch.spare(Spare.Counts);
+    yield* presentCount(batch, counts);
+    batch.unsettle((j) => counts[j] < batch.lines.length);
+  };
+}
+
+/** For integers that a recipe takes as doubles, which is exact only while `terms` of them add up to less than 2⁵³. */
+export function unlessHuge(recipe: BatchRecipe, terms: number): BatchRecipe {
+  return function* (batch, results) {
+    yield* recipe(batch, results);
+    const largest = yield* batch.largestMagnitudes();
+    batch.unsettle((j) => largest[j] * terms > Number.MAX_SAFE_INTEGER);
   };
 }

@@ -41,6 +41,7 @@ import {
   total,
   twoPassVariance,
   unbracketed,
+  unlessHuge,
   unlessNulls,
 } from './recipes.js';
 
@@ -74,12 +75,6 @@ function totalsFitDoubles(x: Source, length: number): boolean {
   return bytes < 8 && length * (-1 >>> (32 - 8 * bytes)) <= Number.MAX_SAFE_INTEGER;
 }
 
-function engineSpread(order: Order, own: Bracketing, sum: Bracketing, x: Source, ddof: number): BatchRecipe {
-  // pandas computes in double, and rounds only the variance.
-  const single = isSingle(x) && order !== pandas;
-  return engineVariance(total(LineStep.Sum, sum, single), own, single, ddof, isSingle(x));
-}
-
 /** Undefined where lines of `length` elements of `x` must be reduced one by one. `parameter` is `ddof` or `p`. */
 export function orderedBatchRecipe(
   operation: Operation,
@@ -94,9 +89,9 @@ export function orderedBatchRecipe(
   }
   if (order === twoPass) return twoPassVariance(parameter);
   if (isInteger(x) && (operation === 'sum' || (operation === 'mean' && !order.isEngine))) {
-    if (!totalsFitDoubles(x, length)) return undefined;
-    const exactSum = unbracketed(LineStep.Sum);
-    return operation === 'sum' ? exactSum : averaged(exactSum, false, false);
+    const sum = unbracketed(LineStep.Sum);
+    const exactSum = totalsFitDoubles(x, length) ? sum : unlessHuge(sum, length);
+    return operation === 'sum' ? exactSum : averaged(exactSum, false);
   }
 
   const single = isSingle(x) && order.keepsSingle?.includes(operation) === true;
@@ -113,13 +108,14 @@ export function orderedBatchRecipe(
     case 'mean': {
       const sum = total(order === kahan ? LineStep.Compensated : LineStep.Sum, summing, single);
       const singleCount = single && (order === pandas || LANE_ORDERS.includes(order));
-      const recipe = operation === 'sum' ? sum : averaged(sum, single, singleCount);
+      const recipe = operation === 'sum' ? sum : averaged(sum, singleCount);
       return order === arrow ? unlessNulls(recipe) : recipe;
     }
     case 'product':
       return total(LineStep.Product, LANE_ORDERS.includes(order) ? own : RUNNING, single);
     case 'variance':
-      return engineSpread(order, own, summing, x, parameter);
+      // pandas computes in double, and rounds only the variance.
+      return engineVariance(summing, own, single && order !== pandas, parameter, single);
     case 'squaredNorm':
       return total(LineStep.Squares, own, single);
     default:
@@ -130,9 +126,9 @@ export function orderedBatchRecipe(
 }
 
 /** The same for the operations that have no order. */
-export function unorderedBatchRecipe(operation: string, x: Source): BatchRecipe | undefined {
+export function unorderedBatchRecipe(operation: string, x: Source): BatchRecipe {
   if (operation === 'count') return presentCount;
-  if (isBigInteger(x)) return undefined;
-  if (operation === 'min' || operation === 'max') return extremeValue(operation === 'max');
-  return extremeRow(operation === 'argMax');
+  const greatest = operation === 'max' || operation === 'argMax';
+  const recipe = operation === 'min' || operation === 'max' ? extremeValue(greatest) : extremeRow(greatest);
+  return isBigInteger(x) ? unlessHuge(recipe, 1) : recipe;
 }
