@@ -31,6 +31,37 @@ function bitLength(positive: bigint): number {
   return 4 * digits.length - (Math.clz32(Number.parseInt(digits[0], 16)) - 28);
 }
 
+/** A positive ratio as digits · 2^lastPlace, with at most `bits` digits, ties to even. */
+function roundDigits(
+  numerator: bigint,
+  denominator: bigint,
+  bits: number,
+  leastPlace: number,
+): [digits: bigint, lastPlace: number] {
+  const estimate = bitLength(numerator) - bitLength(denominator);
+  const below =
+    estimate >= 0 ? numerator < denominator << BigInt(estimate) : numerator << BigInt(-estimate) < denominator;
+  const lastPlace = Math.max(estimate - bits + (below ? 0 : 1), leastPlace);
+  const dividend = lastPlace < 0 ? numerator << BigInt(-lastPlace) : numerator;
+  const divisor = lastPlace > 0 ? denominator << BigInt(lastPlace) : denominator;
+  const quotient = dividend / divisor;
+  const twiceRemainder = 2n * (dividend - quotient * divisor);
+  const up = twiceRemainder > divisor || (twiceRemainder === divisor && (quotient & 1n) === 1n);
+  return [up ? quotient + 1n : quotient, lastPlace];
+}
+
+/** The nearest ratio that has so many significant bits. The denominator is positive. */
+export function roundToBits(
+  numerator: bigint,
+  denominator: bigint,
+  bits: number,
+): [numerator: bigint, denominator: bigint] {
+  if (numerator === 0n) return [0n, 1n];
+  const sign = numerator < 0n ? -1n : 1n;
+  const [digits, lastPlace] = roundDigits(sign * numerator, denominator, bits, -Infinity);
+  return [(sign * digits) << BigInt(Math.max(lastPlace, 0)), 1n << BigInt(Math.max(-lastPlace, 0))];
+}
+
 const SAFE = BigInt(Number.MAX_SAFE_INTEGER);
 
 /** numerator / denominator, rounded once with ties to even. The denominator is positive, and a zero numerator gives +0. */
@@ -38,20 +69,10 @@ export function roundRatio(numerator: bigint, denominator: bigint): number {
   if (numerator < 0n) return -roundRatio(-numerator, denominator);
   if (numerator <= SAFE && denominator <= SAFE) return Number(numerator) / Number(denominator);
   if (numerator === 0n) return 0;
-  let exponent = bitLength(numerator) - bitLength(denominator);
-  const below =
-    exponent >= 0 ? numerator < denominator << BigInt(exponent) : numerator << BigInt(-exponent) < denominator;
-  if (below) exponent -= 1;
-  if (exponent > 1023) return Infinity;
-
-  const lastPlace = Math.max(exponent - 52, -1074);
-  const dividend = lastPlace < 0 ? numerator << BigInt(-lastPlace) : numerator;
-  const divisor = lastPlace > 0 ? denominator << BigInt(lastPlace) : denominator;
-  const quotient = dividend / divisor;
-  const twiceRemainder = 2n * (dividend - quotient * divisor);
-  const up = twiceRemainder > divisor || (twiceRemainder === divisor && (quotient & 1n) === 1n);
+  const [digits, lastPlace] = roundDigits(numerator, denominator, 53, -1074);
+  if (lastPlace > 1023) return Infinity;
   const half = lastPlace >> 1;
-  return Number(up ? quotient + 1n : quotient) * powerOfTwo(half) * powerOfTwo(lastPlace - half);
+  return Number(digits) * powerOfTwo(half) * powerOfTwo(lastPlace - half);
 }
 
 /** units / 10^scale / count, rounded once. */

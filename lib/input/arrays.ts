@@ -54,15 +54,17 @@ export function attachedLength(values: NumberArray, name: string): number {
   return 0;
 }
 
+// Indices go through `| 0` and `>>> 0`, which spares V8 its overflow checks.
 const decodeNumbers: Decoder = (piece, first, count, to, at, validity) => {
   const { values, stride } = piece;
+  const end = (at + count) | 0;
   let nulls = 0;
-  for (let i = at, index = first; i < at + count; i++, index += stride) {
+  for (let i = at | 0, index = first >>> 0; i < end; i = (i + 1) | 0, index = (index + stride) >>> 0) {
     const value = values[index];
     if (typeof value === 'number') {
       to[i] = value;
     } else if (value === null || value === undefined) {
-      clearBit(validity, i);
+      validity[i >> 3] &= ~(1 << (i & 7));
       nulls++;
     } else {
       throw typeError(`${piece.name}[${index}]`, 'a number, null or undefined', value);
@@ -70,6 +72,40 @@ const decodeNumbers: Decoder = (piece, first, count, to, at, validity) => {
   }
   return nulls;
 };
+
+// V8 boxes every double that a loop reads once that loop has met an array with a null, which makes it ten times slower.
+// So arrays without nulls get a loop of their own, and only what it cannot take goes to the other.
+const decodeUnbrokenNumbers: Decoder = (piece, first, count, to, at, validity) => {
+  const { values } = piece;
+  const end = (first + count) | 0;
+  let index = first | 0;
+  let i = at | 0;
+  for (; index < ((end - 3) | 0); index = (index + 4) | 0, i = (i + 4) | 0) {
+    const d = values[(index + 3) | 0];
+    const c = values[(index + 2) | 0];
+    const b = values[(index + 1) | 0];
+    const a = values[index];
+    if (typeof a !== 'number' || typeof b !== 'number' || typeof c !== 'number' || typeof d !== 'number') break;
+    to[i] = a;
+    to[(i + 1) | 0] = b;
+    to[(i + 2) | 0] = c;
+    to[(i + 3) | 0] = d;
+  }
+  for (; index < end; index++, i++) {
+    const value = values[index];
+    if (typeof value !== 'number') return decodeNumbers(piece, index, end - index, to, i, validity);
+    to[i] = value;
+  }
+  return 0;
+};
+
+const LONGEST_UNBROKEN = 1 << 30;
+
+/** A whole plain array. V8 answers both searches at once for an array that it stores as numbers. */
+export function numbersPiece(values: readonly unknown[], name: string): Piece {
+  const isUnbroken = values.length < LONGEST_UNBROKEN && values.indexOf(null) < 0 && values.indexOf(undefined) < 0;
+  return plainPiece(values, name, isUnbroken ? decodeUnbrokenNumbers : decodeNumbers);
+}
 
 export const decodeBooleans: Decoder = (piece, first, count, to, at, validity) => {
   let nulls = 0;

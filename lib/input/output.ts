@@ -14,7 +14,7 @@ import {
   type Piece,
   type Source,
 } from '../kernels/source.js';
-import { chain, type Steps, sliceLength } from '../kernels/steps.js';
+import { andThen, chain, done, type Steps, sliceLength } from '../kernels/steps.js';
 import { attachedLength, elementTypeOf } from './arrays.js';
 import { Column } from './column.js';
 import { checkLength } from './source.js';
@@ -22,7 +22,7 @@ import { checkLength } from './source.js';
 export const FLOAT_TYPES = [ElementType.Float64, ElementType.Float32];
 
 // Past this, a result would only push its operands out of the cache.
-const FEWEST_STREAMED_BYTES = 16 << 20;
+const FEWEST_STREAMED_ROWS = 2 << 20;
 
 /** The array that `out` names, which must have one of `types`. A Column stands for its values. */
 export function checkOut(out: unknown, types: readonly ElementType[], length: number): NumberArray | undefined {
@@ -46,29 +46,35 @@ function isShared(buffer: ArrayBufferLike): boolean {
   return (buffer as SharedArrayBuffer)[Symbol.toStringTag] === 'SharedArrayBuffer';
 }
 
-/** Two SharedArrayBuffer objects can be the same memory, and nothing tells. */
-function mayShareBytes(a: NumberArray, b: NumberArray): boolean {
-  if (a === b) return true;
-  if (a.byteOffset >= b.byteOffset + b.byteLength || b.byteOffset >= a.byteOffset + a.byteLength) return false;
-  return a.buffer === b.buffer || (isShared(a.buffer) && isShared(b.buffer));
+function bytesMeet(a: NumberArray, b: NumberArray): boolean {
+  return a.byteOffset < b.byteOffset + b.byteLength && b.byteOffset < a.byteOffset + a.byteLength;
 }
 
-function overlapWithPiece(out: NumberArray, piece: Piece): Overlap {
-  if (piece.validity !== undefined && mayShareBytes(out, piece.validity)) return Overlap.Other;
+/** Two SharedArrayBuffer objects can be the same memory, and nothing tells. */
+function mayShareBytes(out: NumberArray, buffer: ArrayBufferLike, values: NumberArray): boolean {
+  if (values === out) return true;
+  const other = values.buffer;
+  return (other === buffer || (isShared(buffer) && isShared(other))) && bytesMeet(out, values);
+}
+
+function overlapWithPiece(out: NumberArray, buffer: ArrayBufferLike, piece: Piece): Overlap {
+  if (piece.validity !== undefined && mayShareBytes(out, buffer, piece.validity)) return Overlap.Other;
   const values = piece.values as NumberArray;
-  if (Array.isArray(values) || !mayShareBytes(out, values)) return Overlap.None;
+  if (Array.isArray(values) || !mayShareBytes(out, buffer, values)) return Overlap.None;
+  if (piece.stride !== 1 || piece.panelLength !== 0 || piece.decode !== undefined || piece.type === ElementType.Bit)
+    return Overlap.Other;
+  if (values === out) return piece.offset === piece.start ? Overlap.InPlace : Overlap.Other;
   const size = values.BYTES_PER_ELEMENT;
-  const isDense =
-    piece.stride === 1 && piece.panelLength === 0 && piece.decode === undefined && piece.type !== ElementType.Bit;
   const isAligned =
     size === out.BYTES_PER_ELEMENT && values.byteOffset + piece.offset * size === out.byteOffset + piece.start * size;
-  return isDense && isAligned ? Overlap.InPlace : Overlap.Other;
+  return isAligned ? Overlap.InPlace : Overlap.Other;
 }
 
 export function overlapOf(out: NumberArray, source: Source): Overlap {
+  const { buffer } = out;
   let worst = Overlap.None;
   for (const column of columnsOf(source)) {
-    for (const piece of column.pieces) worst = Math.max(worst, overlapWithPiece(out, piece));
+    for (const piece of column.pieces) worst = Math.max(worst, overlapWithPiece(out, buffer, piece));
   }
   return worst;
 }
@@ -81,31 +87,36 @@ export function copyInto(out: NumberArray, values: NumberArray, like: Source): S
   });
 }
 
-/**
- * Whether array results from a source are a Column. It reads every plain array through, so a bad element is refused
- * before anything is written.
- */
-export function* givesColumn(source: Source): Steps<boolean> {
-  let result = source.givesColumn;
-  if (!source.nullable) return result;
+function* plainArraysHoldNulls(source: Source): Steps<boolean> {
+  let result = false;
   for (const column of columnsOf(source)) {
     if (Array.isArray(column.pieces[0]?.values) && (yield* countPresent(column)) < column.length) result = true;
   }
   return result;
 }
 
+/**
+ * Whether array results from a source are a Column. It reads every plain array through, so a bad element is refused
+ * before anything is written.
+ */
+export function givesColumn(source: Source): Steps<boolean> {
+  if (!source.nullable || source.longestSlice === 0) return done(source.givesColumn);
+  return andThen(plainArraysHoldNulls(source), (holdNulls) => done(holdNulls || source.givesColumn));
+}
+
 export type Stored = FloatArray | Uint8Array;
 
 /** The rows of `x` in `out`, or in a new array of `type`. */
-export function* materialize(x: Source, type: ElementType, out: Stored | undefined): Steps<Stored | Column<Stored>> {
-  const hasNulls = x.nullable || x.givesColumn ? yield* givesColumn(x) : false;
-  const validity = hasNulls ? new Uint8Array(bytesFor(x.length)) : undefined;
-  const storedType = out === undefined ? type : (elementTypeOf(out) as ElementType);
-  const overlap = out === undefined ? Overlap.Other : overlapOf(out, x);
-  const values = overlap === Overlap.Other ? (allocate(storedType, x.length) as Stored) : (out as Stored);
-  // A new array's pages are in the cache from being zeroed.
-  const streaming = overlap === Overlap.None && values.byteLength >= FEWEST_STREAMED_BYTES;
-  yield* evaluateInto(x, { type: storedType, values, validity, streaming });
-  if (out !== undefined && values !== out) yield* copyInto(out, values, x);
-  return hasNulls ? new Column(out ?? values, validity) : (out ?? values);
+export function materialize(x: Source, type: ElementType, out: Stored | undefined): Steps<Stored | Column<Stored>> {
+  return andThen(givesColumn(x), (hasNulls) => {
+    const validity = hasNulls ? new Uint8Array(bytesFor(x.length)) : undefined;
+    const storedType = out === undefined ? type : (elementTypeOf(out) as ElementType);
+    const overlap = out === undefined ? Overlap.Other : overlapOf(out, x);
+    const values = overlap === Overlap.Other ? (allocate(storedType, x.length) as Stored) : (out as Stored);
+    // A new array's pages are in the cache from being zeroed.
+    const streaming = overlap === Overlap.None && x.length >= FEWEST_STREAMED_ROWS;
+    let steps = evaluateInto(x, { type: storedType, values, validity, streaming });
+    if (out !== undefined && values !== out) steps = andThen(steps, () => copyInto(out, values, x));
+    return andThen(steps, () => done(hasNulls ? new Column(out ?? values, validity) : (out ?? values)));
+  });
 }

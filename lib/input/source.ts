@@ -11,7 +11,7 @@ import {
   type Source,
   storedSource,
 } from '../kernels/source.js';
-import { attachedLength, decodeBooleans, elementTypeOf, plainPiece } from './arrays.js';
+import { attachedLength, decodeBooleans, elementTypeOf, numbersPiece, plainPiece } from './arrays.js';
 import { arrowSource, isArrowVector } from './arrow.js';
 import { Matrix } from './matrix.js';
 import { View } from './view.js';
@@ -25,7 +25,7 @@ export function describeInput(input: unknown, name: string): Source {
     const length = attachedLength(input as NumberArray, name);
     return newSource(type, length, length === 0 ? [] : [densePiece(name, input as NumberArray, type, length)]);
   }
-  if (Array.isArray(input)) return storedSource(ElementType.Float64, [plainPiece(input, name)]);
+  if (Array.isArray(input)) return storedSource(ElementType.Float64, [numbersPiece(input, name)]);
   if (input instanceof View) return input.source;
   if (isArrowVector(input)) return arrowSource(input, name);
   throw typeError(

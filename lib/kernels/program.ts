@@ -1,23 +1,19 @@
 // Compiles a formula to the steps that both interpreters run.
 
 import type { Operand } from './formula.js';
-import { type Formula, Operator, type Program, type Source } from './source.js';
+import { type CompilerNote, type Formula, Operator, type Program, type Source } from './source.js';
 
 export const CONSTANT_SLOT = -1;
 const MOST_TERMS = 4;
 
-interface Node {
-  /** The reads that have yet to be compiled. */
-  reads: number;
-  register: number;
-}
+let compilations = 0;
 
 class Compiler implements Program {
   readonly columns: Source[] = [];
   readonly steps: number[] = [];
   stepCount = 0;
   operationCount = 0;
-  private readonly nodes = new Map<Source, Node>();
+  private readonly compilation = ++compilations;
   private readonly freeRegisters: number[] = [];
   private registerCount = 0;
 
@@ -27,12 +23,11 @@ class Compiler implements Program {
   }
 
   private countReads(source: Source): void {
-    const node = this.nodes.get(source);
-    if (node !== undefined) {
-      node.reads++;
+    if (source.note?.compilation === this.compilation) {
+      source.note.reads++;
       return;
     }
-    this.nodes.set(source, { reads: 1, register: -1 });
+    source.note = { compilation: this.compilation, reads: 1, register: -1 };
     if (source.formula === undefined) return;
     this.operationCount++;
     for (const operand of source.formula.operands) if (typeof operand !== 'number') this.countReads(operand);
@@ -41,8 +36,8 @@ class Compiler implements Program {
   /** The operand's formula, if it is Linear and nothing else needs its value. */
   private fusible(operand: Operand): Formula | undefined {
     if (typeof operand === 'number' || operand.formula?.operator !== Operator.Linear) return undefined;
-    const node = this.nodes.get(operand) as Node;
-    return node.reads === 1 && node.register < 0 ? operand.formula : undefined;
+    const note = operand.note as CompilerNote;
+    return note.reads === 1 && note.register < 0 ? operand.formula : undefined;
   }
 
   /** Flattens scalings, and sums on the left. Neither moves a bracket or drops a rounding. */
@@ -51,9 +46,9 @@ class Compiler implements Program {
     for (let k = 0; k < count; k++) {
       const operand = linear.operands[k];
       const factor = (linear.factors as number[])[k];
-      const inner = Math.abs(factor) === 1 ? this.fusible(operand) : undefined;
+      const inner = this.fusible(operand);
       const innerRoom = room - (count - 1);
-      if (inner !== undefined && inner.operands.length === 1) {
+      if (inner?.operands.length === 1 && (Math.abs(factor) === 1 || Math.abs((inner.factors as number[])[0]) === 1)) {
         operands.push(inner.operands[0]);
         factors.push(factor * (inner.factors as number[])[0]);
       } else if (inner !== undefined && k === 0 && factor === 1 && inner.operands.length <= innerRoom) {
@@ -65,37 +60,43 @@ class Compiler implements Program {
     }
   }
 
-  private compile(source: Source): Node {
-    const node = this.nodes.get(source) as Node;
-    if (node.register >= 0) return node;
+  private compile(source: Source): void {
+    const note = source.note as CompilerNote;
+    if (note.register >= 0) return;
     const { formula } = source;
     if (formula === undefined) {
-      node.register = this.takeRegister();
-      this.steps.push(Operator.Load, node.register, 1, this.columns.push(source) - 1, 0);
+      note.register = this.takeRegister();
+      this.steps.push(Operator.Load, note.register, 1, this.columns.push(source) - 1, 0);
     } else if (formula.operator === Operator.Linear) {
       const operands: Operand[] = [];
       const factors: number[] = [];
       this.addTerms(formula, MOST_TERMS, operands, factors);
-      node.register = this.emit(Operator.Linear, operands, factors);
+      note.register = this.emit(Operator.Linear, operands, factors);
     } else {
-      node.register = this.emit(formula.operator, formula.operands, undefined);
+      note.register = this.emit(formula.operator, formula.operands, undefined);
     }
     this.stepCount++;
-    return node;
   }
 
   private emit(operator: Operator, operands: readonly Operand[], factors: number[] | undefined): number {
-    const inputs = operands.map((operand) => (typeof operand === 'number' ? undefined : this.compile(operand)));
-    // Steps work row by row, so the target may be an operand that is not needed again.
-    for (const input of inputs) if (input !== undefined && --input.reads === 0) this.freeRegisters.push(input.register);
-    const target = this.takeRegister();
-    this.steps.push(operator, target, operands.length);
+    for (const operand of operands) if (typeof operand !== 'number') this.compile(operand);
+    const { steps } = this;
+    const start = steps.length;
+    steps.push(operator, 0, operands.length);
     for (let k = 0; k < operands.length; k++) {
-      const input = inputs[k];
+      const operand = operands[k];
       const factor = factors === undefined ? 1 : factors[k];
-      if (input === undefined) this.steps.push(CONSTANT_SLOT, factor * (operands[k] as number));
-      else this.steps.push(input.register, factor);
+      if (typeof operand === 'number') {
+        steps.push(CONSTANT_SLOT, factor * operand);
+        continue;
+      }
+      const note = operand.note as CompilerNote;
+      steps.push(note.register, factor);
+      // Steps work row by row, so the target may be an operand that is not needed again.
+      if (--note.reads === 0) this.freeRegisters.push(note.register);
     }
+    const target = this.takeRegister();
+    steps[start + 1] = target;
     return target;
   }
 

@@ -108,6 +108,14 @@ export interface Census {
   nulls: number;
 }
 
+/** What a compilation notes on a source. A Map from sources would take longer than the rest of it. */
+export interface CompilerNote {
+  readonly compilation: number;
+  /** The reads that have yet to be compiled. */
+  reads: number;
+  register: number;
+}
+
 export interface Source {
   length: number;
   type: ElementType;
@@ -128,6 +136,7 @@ export interface Source {
   longestSlice: number;
   decimal: Decimal | undefined;
   census: Census | undefined;
+  note: CompilerNote | undefined;
 }
 
 /** Every slice limit is a multiple of this. Decoded rows go to native code this many at a time. */
@@ -168,6 +177,7 @@ export function newSource(type: ElementType, length: number, pieces: readonly Pi
     longestSlice: 0,
     decimal: undefined,
     census: undefined,
+    note: undefined,
   };
 }
 
@@ -177,7 +187,7 @@ export function copyPiece(piece: Piece): Piece {
 }
 
 export function copySource(source: Source): Source {
-  return Object.assign(newSource(source.type, source.length, source.pieces), source);
+  return Object.assign(newSource(source.type, source.length, source.pieces), source, { note: undefined });
 }
 
 /** The rows of some pieces, one after the other. It sets the `start` of each. */

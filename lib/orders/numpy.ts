@@ -2,11 +2,11 @@
 
 import { roundIf } from '../float.js';
 import { minus, roundedIf, times } from '../kernels/formula.js';
-import { running } from '../kernels/sliced/chains.js';
 import { numpySum } from '../kernels/sliced/trees.js';
 import { isInteger, isSingle, type Source } from '../kernels/source.js';
 import type { Steps } from '../kernels/steps.js';
 import { type Order, type Recipe, squareRoot, sumOfRanges, withCount } from './order.js';
+import { engineProduct } from './wrapping.js';
 
 const BUFFER_LENGTH = 8192;
 
@@ -29,7 +29,10 @@ export function squaredDeviations(x: Source, mean: number, single: boolean): Sou
 
 function* variance(x: Source, ddof: number): Steps<number> {
   const mean = yield* overCount(wholeSum(x), x);
-  return yield* overCount(wholeSum(squaredDeviations(x, mean, isSingle(x))), x, ddof);
+  // `var` divides by 0 when ddof is too large, where `nanvar` gives NaN.
+  const divide = (squares: number, count: number): number =>
+    count <= ddof && count < x.length ? Number.NaN : roundIf(isSingle(x), squares / Math.max(0, count - ddof));
+  return yield* withCount(wholeSum(squaredDeviations(x, mean, isSingle(x))), x, divide);
 }
 
 const OPERATIONS = ['sum', 'mean', 'product', 'variance', 'std'] as const;
@@ -41,7 +44,7 @@ export const numpy = {
   ...TRAITS,
   sum: wholeSum,
   mean: (x) => overCount(wholeSum(x), x),
-  product: (x) => running(x, true, isSingle(x)),
+  product: engineProduct,
   variance,
   std: (x, ddof) => squareRoot(variance(x, ddof), isSingle(x)),
 } as const satisfies Order;

@@ -1,10 +1,16 @@
 import { roundedIf, times } from '../kernels/formula.js';
-import { running } from '../kernels/sliced/chains.js';
 import { pairwiseSum } from '../kernels/sliced/trees.js';
-import { isSingle } from '../kernels/source.js';
+import { ElementType, isInteger, isSingle, type Source } from '../kernels/source.js';
+import { andThen } from '../kernels/steps.js';
 import { average, type Order, type Recipe, sumOfChunks } from './order.js';
+import { checkProductsFit, engineProduct } from './wrapping.js';
 
 const sum: Recipe = (x) => sumOfChunks(x, isSingle(x), pairwiseSum);
+
+/** polars casts such an operand to Float32 when the other is one. */
+function fitsSingle(x: Source): boolean {
+  return isSingle(x) || (isInteger(x) && x.type <= ElementType.Uint16);
+}
 
 /** The `Series` methods of polars. */
 export const polars = {
@@ -14,10 +20,12 @@ export const polars = {
   keepsSingle: ['sum', 'dot', 'product'],
   sum,
   mean: (x) => average(sumOfChunks(x, false, pairwiseSum), x),
-  product: (x) => running(x, true, isSingle(x)),
+  product: engineProduct,
   dot(x, y) {
-    const products = roundedIf(isSingle(x) && isSingle(y), times(x, y));
+    const products = roundedIf((isSingle(x) || isSingle(y)) && fitsSingle(x) && fitsSingle(y), times(x, y));
     products.chunks = y.chunks !== undefined && y.chunks.length > 1 ? y.chunks : x.chunks;
-    return sum(products);
+    return isInteger(x) && isInteger(y)
+      ? andThen(checkProductsFit(products, x, y), () => sum(products))
+      : sum(products);
   },
 } as const satisfies Order;
