@@ -1,0 +1,74 @@
+import { roundDecimal } from '../float.js';
+
+/** A decimal number of any length, held exactly as `units` × 10^−`scale`. */
+export class Decimal {
+  constructor(
+    readonly units: bigint,
+    readonly scale = 0,
+  ) {}
+
+  /** Reads a finite number as JavaScript writes it, such as `-12.5` or `1e+21`. */
+  static parse(text: string): Decimal {
+    const [digits, exponent = '0'] = text.toLowerCase().split('e');
+    const [whole, fraction = ''] = digits.split('.');
+    return new Decimal(BigInt(whole + fraction), fraction.length - Number(exponent));
+  }
+
+  /** The digits that a finite double is printed with. */
+  static shortest(value: number): Decimal {
+    return Decimal.parse(String(value));
+  }
+
+  /** Every digit of a finite double. */
+  static exact(value: number): Decimal {
+    let doublings = 0;
+    let whole = value;
+    for (; !Number.isInteger(whole); doublings++) whole *= 2;
+    return new Decimal(BigInt(whole) * 5n ** BigInt(doublings), doublings);
+  }
+
+  plus(other: Decimal): Decimal {
+    const scale = Math.max(this.scale, other.scale);
+    return new Decimal(this.unitsAt(scale) + other.unitsAt(scale), scale);
+  }
+
+  minus(other: Decimal): Decimal {
+    return this.plus(new Decimal(-other.units, other.scale));
+  }
+
+  equals(other: Decimal): boolean {
+    return this.minus(other).units === 0n;
+  }
+
+  /** Whether this is at most half a unit of the given decimal place from `other`, so that any tie rule passes. */
+  roundsTo(other: Decimal, places: number): boolean {
+    const { units, scale } = this.minus(other);
+    return new Decimal(5n, places + 1).minus(new Decimal(units < 0n ? -units : units, scale)).units >= 0n;
+  }
+
+  /** The same number with no zeros at the end of its fraction, and a scale of at least 0. */
+  trimmed(): Decimal {
+    let scale = Math.max(this.scale, 0);
+    let units = this.unitsAt(scale);
+    for (; scale > 0 && units % 10n === 0n; scale--) units /= 10n;
+    return new Decimal(units, scale);
+  }
+
+  /** The nearest double. */
+  toNumber(): number {
+    return this.scale === 0 ? Number(this.units) : roundDecimal(this.units, this.scale);
+  }
+
+  /** Plain digits, with `scale` of them after the point. */
+  toString(): string {
+    if (this.scale <= 0) return String(this.unitsAt(0));
+    const digits = String(this.units < 0n ? -this.units : this.units).padStart(this.scale + 1, '0');
+    return `${this.units < 0n ? '-' : ''}${digits.slice(0, -this.scale)}.${digits.slice(-this.scale)}`;
+  }
+
+  private unitsAt(scale: number): bigint {
+    return scale === this.scale ? this.units : this.units * 10n ** BigInt(scale - this.scale);
+  }
+}
+
+export const ZERO = new Decimal(0n);

@@ -1,0 +1,194 @@
+import { describe, expect, it } from 'vitest';
+import { onEveryBackend } from '../support/backends.mjs';
+import { expectError } from '../support/errors.mjs';
+import { columnOf, everyKind } from '../support/kinds.mjs';
+import { seededRandom } from '../support/random.mjs';
+import { load, samebits } from '../support/samebits.mjs';
+
+const { explain, ulpDistance } = load('samebits/audit');
+const { column, matrix, sum } = samebits;
+
+const ORDERS = load('./dist/orders/table.js').ordersOf('sum');
+const random = seededRandom(11);
+const values = random.floats(9001);
+const present = random.present(values.length, 0.1);
+const runningSum = (terms, round = Number) => terms.reduce((total, term) => round(total + term), 0);
+const labelsOf = ({ matches }) => matches.map(({ value, ulpsFromExact, ...label }) => label);
+const verdictOf = (...args) => explain(...args).verdict;
+
+onEveryBackend('explain', () => {
+  it('reproduces the total of every order, and lists exactly the candidates that give it', () => {
+    const input = columnOf(values, present);
+    for (const order of ORDERS) {
+      const total = sum(input, { order });
+      const result = explain(input, total);
+      expect(result.verdict).toBe('reproduced');
+      expect(labelsOf(result)).toContainEqual({ order });
+      expect(result.matches).toEqual(result.candidates.filter(({ value }) => value === total));
+    }
+  });
+});
+
+describe('the candidates', () => {
+  it('are the same for every kind of input, but for its chunks', () => {
+    const { candidates } = explain(columnOf(values, present), 0);
+    for (const { kind, input } of everyKind(values, present)) {
+      expect(
+        explain(input, 0).candidates.filter(({ chunks }) => !chunks),
+        kind,
+      ).toEqual(candidates);
+    }
+  });
+
+  it('carry their signed distance from the exact sum', () => {
+    const { exact, candidates } = explain(values, 0);
+    expect(exact).toBe(sum(values, { order: 'exact' }));
+    for (const { value, ulpsFromExact } of candidates) {
+      expect(ulpsFromExact).toBe(Math.sign(value - exact) * ulpDistance(value, exact));
+    }
+  });
+
+  it('include Float32 accumulation of doubles, and double accumulation of Float32', () => {
+    const singles = Float32Array.from(values);
+    expect(labelsOf(explain(values, runningSum(singles, Math.fround)))).toEqual([
+      { order: 'sequential', precision: 'float32' },
+    ]);
+    expect(labelsOf(explain(singles, sum(Float64Array.from(singles), { order: 'numpy' })))).toContainEqual({
+      order: 'numpy',
+    });
+  });
+
+  it('say Float32 of just the orders that accumulate in it', () => {
+    const singles = Float32Array.from(values);
+    for (const order of ORDERS) {
+      const total = sum(singles, { order });
+      const label = Math.fround(total) === total ? { order, precision: 'float32' } : { order };
+      expect(labelsOf(explain(singles, total))).toContainEqual(label);
+    }
+  });
+
+  it('match the short form in which Python prints a Float32, if the values are Float32', () => {
+    expect(verdictOf(Float32Array.of(0.1, 0.6), 0.70000005)).toBe('reproduced');
+    expect(verdictOf([0.1, 0.6], 0.70000005)).toBe('different-data');
+  });
+
+  it("include the input's chunks", () => {
+    const chunks = [1000, 3333, 4668];
+    for (const order of ['polars', 'arrow']) {
+      const input = column(values, { chunks });
+      expect(labelsOf(explain(input, sum(input, { order })))).toContainEqual({ order, chunks });
+    }
+  });
+
+  it('include the sum after nulls were dropped', () => {
+    const total = sum(
+      values.filter((_, row) => present[row]),
+      { order: 'numpy' },
+    );
+    expect(labelsOf(explain(columnOf(values, present), total))).toContainEqual({ order: 'numpy', nulls: 'dropped' });
+  });
+
+  it("include a matrix block's own bracketing", () => {
+    const block = matrix(values.subarray(1), { rows: 90, cols: 100, layout: 'row-major' }).block(1, 1, 80, 77);
+    const order = 'eigen-avx2';
+    expect(labelsOf(explain(block, sum(block, { order })))).toContainEqual({ order });
+  });
+
+  it("include polars' split by thread count, from 100,000 rows on", () => {
+    const long = random.floats(100_003);
+    const polars = (start, end) => sum(long.subarray(start, end), { order: 'polars' });
+    const split = { order: 'polars', threads: 3, chunks: [33_334, 33_334, 33_335] };
+    const [first, last] = [polars(0, 33_334), polars(66_668)];
+    expect(labelsOf(explain(long, first + polars(33_334, 66_668) + last))).toContainEqual(split);
+    const chunkByChunk = first + (polars(33_334, 50_000) + polars(50_000, 66_668)) + last;
+    expect(labelsOf(explain(column(long, { chunks: [50_000, 50_003] }), chunkByChunk))).toContainEqual(split);
+    expect(explain(long.subarray(4), 0).candidates.filter(({ threads }) => threads)).toEqual([]);
+  });
+});
+
+describe('the verdict', () => {
+  it('steps outward from the exact sum', () => {
+    // A running sum loses all 1,000 small terms, which come to 250 ulps.
+    const terms = [1, ...Array(1000).fill(2 ** -54)];
+    const at = (ulps) => verdictOf(terms, 1 + (250 + ulps) * 2 ** -52);
+    expect([0, 250, 251, 500, 502].map(at)).toEqual([
+      'reproduced',
+      'within-rounding',
+      'inconclusive',
+      'inconclusive',
+      'different-data',
+    ]);
+  });
+
+  it('is never different-data for any bracketing of any shuffle', () => {
+    for (let round = 0; round < 300; round++) {
+      const [Type, rounded] = random.pick([
+        [Float64Array, Number],
+        [Float32Array, Math.fround],
+      ]);
+      const terms = random.floats(random.integer(1, 12), Type);
+      const left = [...random.shuffled(terms)];
+      while (left.length > 1) {
+        const at = random.integer(0, left.length - 2);
+        left.splice(at, 2, rounded(left[at] + left[at + 1]));
+      }
+      const { verdict, exact, errorBound } = explain(terms, left[0]);
+      expect(verdict).not.toBe('different-data');
+      expect(Math.abs(left[0] - exact)).toBeLessThanOrEqual(errorBound);
+    }
+  });
+
+  it('is different-data when a row is missing', () => {
+    expect(explain(values, sum(values.subarray(1)))).toMatchObject({ verdict: 'different-data', matches: [] });
+  });
+
+  it('allows for rounding to `decimals` places, under any tie rule', () => {
+    expect(verdictOf([1.004, 2], 3)).toBe('different-data');
+    expect([2.99, 3, 3.01].map((total) => verdictOf([1.004, 2], total, { decimals: 2 }))).toEqual([
+      'different-data',
+      'reproduced',
+      'different-data',
+    ]);
+    for (const total of [0.12, 0.13]) expect(verdictOf([0.125], total, { decimals: 2 })).toBe('reproduced');
+    for (const total of [1, 1.01]) expect(verdictOf([1.005], total, { decimals: 2 })).toBe('reproduced');
+  });
+
+  it('holds integers to their last digit', () => {
+    const integers = BigInt64Array.of(2n ** 53n, 1n);
+    expect(labelsOf(explain(integers, 2n ** 53n + 1n))).toEqual([{ order: 'exact' }]);
+    expect(labelsOf(explain(integers, 2n ** 53n))).toContainEqual({ order: 'sequential' });
+    expect(verdictOf(BigInt64Array.of(2n ** 53n), 2n ** 53n + 1n)).not.toBe('reproduced');
+  });
+
+  it.each([
+    [[], 0, 'reproduced'],
+    [[], 1e-300, 'different-data'],
+    [[1, 2], NaN, 'different-data'],
+    [[1, NaN], NaN, 'reproduced'],
+    [[1, NaN], 1, 'reproduced'],
+    [[1, NaN], 5, 'inconclusive'],
+    [[1, Infinity], 1, 'different-data'],
+    [[1, Infinity], -Infinity, 'different-data'],
+    [[Infinity, -Infinity], 0, 'different-data'],
+    [[1e308, -1e308, 1e308], 1e307, 'different-data'],
+    [[1e308, 1e308], 1, 'different-data'],
+    [[1e308, 1e308, -1e308], Infinity, 'reproduced'],
+    [[-1e308, 1e308, 1e308, 1, -1e308], -Infinity, 'inconclusive'],
+  ])('for %o and the total %d is %s', (terms, total, verdict) => expect(verdictOf(terms, total)).toBe(verdict));
+
+  it('can skip NaN', () =>
+    expect(explain([1, NaN], 5, { nan: 'skip' })).toMatchObject({ verdict: 'different-data', exact: 1 }));
+});
+
+it('gives the condition number', () => {
+  const columns = [[], [1, 2], [3, -1], [1, -1], [1.5e308, -0.5e308]];
+  expect(columns.map((terms) => explain(terms, 0).conditionNumber)).toEqual([1, 1, 2, Infinity, 2]);
+});
+
+it('refuses bad arguments', () => {
+  expectError(() => explain('1', 1), TypeError, 'values');
+  expectError(() => explain([1], '1'), TypeError, 'total');
+  expectError(() => explain([1], 1, { decimal: 2 }), RangeError, '"decimal"');
+  expectError(() => explain([1], 1, { decimals: 1.5 }), RangeError, 'decimals');
+  expectError(() => explain([1], 1.125, { decimals: 2 }), RangeError, '3 places');
+});
