@@ -1,0 +1,101 @@
+import type { DecodedArray, SchemaElement, SchemaTree } from 'hyparquet';
+import { Decimal } from '../../audit/decimal.js';
+import { allPresent, type Numbers, ScaledNumbers } from '../../audit/numbers.js';
+import { clearBit } from '../../kernels/js/bitmap.js';
+import { dateKey, integerKey, type Key, type TableColumn } from './table.js';
+
+/** The pages of one column in one row group, in row order. */
+export type Pages = DecodedArray[];
+
+const NUMERIC = /^(DOUBLE|FLOAT|FLOAT16|INT32|INT64|INTEGER|U?INT_\d+|DECIMAL)$/;
+const KEY_ONLY = /^(BOOLEAN|STRING|UTF8|ENUM|UUID|BYTE_ARRAY|DATE|TIMESTAMP\w*|INT96)$/;
+
+function typeName({ logical_type, converted_type, type }: SchemaElement): string {
+  return logical_type?.type ?? converted_type ?? type ?? 'STRUCT';
+}
+
+export function typeOf({ element, children }: SchemaTree): Omit<TableColumn, 'name'> {
+  const type = element.repetition_type === 'REPEATED' ? 'LIST' : typeName(element);
+  if (children.length > 0) return { type, holds: 'other' };
+  return { type, holds: NUMERIC.test(type) ? 'numbers' : KEY_ONLY.test(type) ? 'keys' : 'other' };
+}
+
+/** hyparquet rounds decimals to doubles. Without their annotation, it hands over the stored integers. */
+export function withRawDecimals(schema: SchemaElement[]): SchemaElement[] {
+  return schema.map((element) =>
+    typeName(element) === 'DECIMAL' ? { ...element, converted_type: undefined, logical_type: undefined } : element,
+  );
+}
+
+function scaleOf({ logical_type, scale }: SchemaElement): number {
+  return (logical_type?.type === 'DECIMAL' ? logical_type.scale : scale) ?? 0;
+}
+
+/** A stored integer: a number, a bigint, or big-endian bytes in two's complement. */
+function unitsOf(stored: number | bigint | Uint8Array): number | bigint {
+  if (typeof stored !== 'object') return stored;
+  let value = (stored[0] << 24) >> 24;
+  for (let at = 1; at < stored.length; at++) value = value * 256 + stored[at];
+  if (Number.isSafeInteger(value)) return value;
+  return BigInt.asIntN(8 * stored.length, BigInt(`0x${Buffer.from(stored).toString('hex')}`));
+}
+
+/** Calls `store` for each value that is not null, and returns the validity bitmap. */
+function eachValue<Value>(pages: Pages, length: number, store: (value: Value, row: number) => void) {
+  let validity: Uint8Array | undefined;
+  let row = 0;
+  for (const page of pages) {
+    for (let at = 0; at < page.length; at++, row++) {
+      const value = page[at];
+      if (value === null) {
+        validity ??= allPresent(length);
+        clearBit(validity, row);
+      } else if (value === undefined) throw new Error('a page holds fewer values than it should');
+      else store(value, row);
+    }
+  }
+  return validity;
+}
+
+function floatsOf(pages: Pages, floats: Float64Array | Float32Array): Numbers {
+  const { length } = floats;
+  if (!pages.every(ArrayBuffer.isView)) {
+    const validity = eachValue<number>(pages, length, (value, row) => {
+      floats[row] = value;
+    });
+    return { length, floats, validity };
+  }
+  let row = 0;
+  for (const page of pages as Float64Array[]) {
+    floats.set(page, row);
+    row += page.length;
+  }
+  return { length, floats };
+}
+
+export function numbersOf(pages: Pages, length: number, element: SchemaElement): Numbers {
+  const type = typeName(element);
+  if (type === 'DOUBLE') return floatsOf(pages, new Float64Array(length));
+  if (type.startsWith('FLOAT')) return floatsOf(pages, new Float32Array(length));
+  const units = new Array<number | bigint>(length).fill(0);
+  const validity = eachValue<number | bigint | Uint8Array>(pages, length, (value, row) => {
+    units[row] = unitsOf(value);
+  });
+  return new ScaledNumbers({ units, scale: type === 'DECIMAL' ? scaleOf(element) : 0 }, validity);
+}
+
+export function keysOf(pages: Pages, element: SchemaElement): Key[] {
+  const isDecimal = typeName(element) === 'DECIMAL';
+  const keys: Key[] = [];
+  for (const page of pages) {
+    for (const value of page) {
+      if (value === undefined) throw new Error('a page holds fewer keys than it should');
+      if (value === null) keys.push(null);
+      else if (isDecimal) keys.push(String(new Decimal(BigInt(unitsOf(value)), scaleOf(element))));
+      else if (typeof value === 'bigint') keys.push(integerKey(value));
+      else if (typeof value !== 'object') keys.push(value);
+      else keys.push(value instanceof Date ? dateKey(value) : Buffer.from(value).toString());
+    }
+  }
+  return keys;
+}

@@ -1,0 +1,172 @@
+import type { Decimal } from '../../../audit/decimal.js';
+import { allPresent, type Numbers, type Scaled } from '../../../audit/numbers.js';
+import { describe } from '../../../errors.js';
+import { clearBit } from '../../../kernels/js/bitmap.js';
+import { Failure } from '../../failure.js';
+import type { DecimalMark, TextOptions } from '../table.js';
+import { encodingAdvice } from './decode.js';
+import { PlainNumber, WrittenTotal } from './plain-number.js';
+import { cellText, type Row } from './rows.js';
+import { isNullText, LONGEST_NUMBER, nonFiniteOf, spellingOf } from './spelling.js';
+
+/** Data rows, and a way to ask for the line of one. */
+export interface DataRows {
+  readonly rows: readonly Row[];
+  lineOf(index: number): number;
+}
+
+const MARK_NAMES = { '.': 'a decimal point', ',': 'a decimal comma' };
+
+function unitsOf(floats: Float64Array, long: Map<number, Decimal>): Scaled {
+  if (long.size === 0) return { units: floats, scale: 0 };
+  return { units: Array.from(floats, (value, row) => long.get(row)?.units ?? value), scale: 0 };
+}
+
+/**
+ * Reads one column's cells as numbers. Until some cell shows which mark is the decimal one, a cell such as 1,234 is
+ * read on a guess. If the guess proves wrong, `misread` is set, and the caller reads the file again.
+ */
+export class NumberColumn {
+  misread = false;
+  private mark: DecimalMark;
+  /** What settled the mark, in words. */
+  private evidence?: string;
+  private hasGuessed = false;
+  /** The error to raise if nothing settles the mark. */
+  private doubt?: Failure;
+  private currency?: string;
+  private rowsRead = 0;
+  private roughTotal = 0;
+  private lastValue = 0;
+  private readonly number = new PlainNumber();
+  private data: DataRows = { rows: [], lineOf: () => 0 };
+
+  /** `pointIsUsual` says whether 1.234 may be read with a decimal point when nothing speaks against it. */
+  constructor(
+    private readonly name: string,
+    private readonly index: number,
+    private readonly options: TextOptions,
+    private readonly pointIsUsual: boolean,
+  ) {
+    this.mark = options.decimalMark ?? '.';
+    if (options.decimalMark) this.evidence = '--decimal-mark asks for';
+  }
+
+  read(data: DataRows): Numbers {
+    this.data = data;
+    const { rows } = data;
+    const { number, index } = this;
+    const floats = new Float64Array(rows.length);
+    const long = new Map<number, Decimal>();
+    const written = new WrittenTotal();
+    let validity: Uint8Array | undefined;
+    let areIntegers = true;
+    let areFinite = true;
+    let roughTotal = 0;
+    const hasOwnNulls = this.options.null !== undefined;
+    for (let row = 0; row < rows.length; row++) {
+      const cell = rows[row][index];
+      if (!(hasOwnNulls && this.isNull(cell)) && number.scan(cell, this.mark.charCodeAt(0))) {
+        if (this.evidence === undefined && number.hasMark) this.notePlainMark(row);
+      } else if (cell === '' || this.isNull(cell)) {
+        validity ??= allPresent(rows.length);
+        clearBit(validity, row);
+        continue;
+      } else if (!this.scanDecorated(row)) {
+        floats[row] = nonFiniteOf(cellText(cell)) ?? this.refuseText(row);
+        areIntegers = false;
+        areFinite = false;
+        continue;
+      }
+      if (!Number.isFinite(number.value)) throw this.failure(row, 'is too large for a double.');
+      floats[row] = number.value;
+      roughTotal += number.value;
+      written.add(number);
+      if (!number.isInteger) areIntegers = false;
+      else if (number.isLong) long.set(row, number.decimal());
+    }
+    this.rowsRead += rows.length;
+    this.roughTotal += roughTotal;
+    this.lastValue = floats[rows.length - 1];
+    const scaled = areIntegers ? unitsOf(floats, long) : undefined;
+    return { length: rows.length, floats, validity, long, scaled, written: areFinite ? written.value() : undefined };
+  }
+
+  /** Forgets the rows read so far, and keeps what they showed about the decimal mark. */
+  rewind(): void {
+    this.misread = false;
+    this.rowsRead = 0;
+    this.roughTotal = 0;
+  }
+
+  /** Whether the last row is the sum of two or more above it, to the digits that a spreadsheet shows. */
+  endsInTotal(): boolean {
+    const { rowsRead, roughTotal, lastValue } = this;
+    return rowsRead > 2 && Math.abs(roughTotal - 2 * lastValue) < 1e-6 * Math.abs(lastValue);
+  }
+
+  /** Refuses a column whose decimal mark is still open. */
+  end(): void {
+    if (this.evidence === undefined && this.doubt) throw this.doubt;
+  }
+
+  private isNull(cell: string): boolean {
+    return isNullText(cellText(cell), this.options.null);
+  }
+
+  private notePlainMark(row: number): void {
+    if (this.number.couldBeGrouped) this.guess(row, this.pointIsUsual);
+    else this.settle(row, this.mark);
+  }
+
+  /** Scans a cell with thousands separators, a currency sign or the other decimal mark. */
+  private scanDecorated(row: number): boolean {
+    const text = cellText(this.data.rows[row][this.index]);
+    const spelling = text.length <= LONGEST_NUMBER ? spellingOf(text) : undefined;
+    if (!spelling) return false;
+    const { readings, currency } = spelling;
+    if (readings['.'] === undefined) this.settle(row, ',');
+    else if (readings[','] === undefined) this.settle(row, '.');
+    else if (this.evidence === undefined && readings['.'] !== readings[',']) this.guess(row, false);
+    this.currency ??= currency;
+    if (currency !== undefined && currency !== this.currency) {
+      throw this.failure(row, `is in another currency than the ${this.currency} above it.`);
+    }
+    if (this.number.scan(readings[this.mark] as string, this.mark.charCodeAt(0))) return true;
+    throw this.failure(row, 'has an exponent outside the range of a double.');
+  }
+
+  private guess(row: number, isSafe: boolean): void {
+    this.hasGuessed = true;
+    if (isSafe) return;
+    this.doubt ??= this.failure(
+      row,
+      'could have decimals or a thousands separator, and no other cell shows which. ' +
+        'Pass --decimal-mark point or --decimal-mark comma.',
+    );
+  }
+
+  private settle(row: number, mark: DecimalMark): void {
+    if (this.evidence !== undefined) {
+      if (mark === this.mark) return;
+      throw this.failure(row, `is not a number with ${MARK_NAMES[this.mark]}, which ${this.evidence}.`);
+    }
+    this.misread = this.hasGuessed && mark !== this.mark;
+    this.mark = mark;
+    this.evidence = `${this.quote(row)} on line ${this.data.lineOf(row)} has`;
+  }
+
+  private refuseText(row: number): never {
+    const advice =
+      encodingAdvice(this.data.rows[row][this.index]) ?? ' If it stands for a missing value, name it with --null.';
+    throw this.failure(row, `is not a number.${advice}`);
+  }
+
+  private quote(row: number): string {
+    return describe(cellText(this.data.rows[row][this.index]));
+  }
+
+  private failure(row: number, complaint: string): Failure {
+    return new Failure(`Line ${this.data.lineOf(row)}, column ${describe(this.name)}: ${this.quote(row)} ${complaint}`);
+  }
+}

@@ -1,0 +1,143 @@
+import type { Numbers } from '../../../audit/numbers.js';
+import { describe } from '../../../errors.js';
+import { Failure, optional } from '../../failure.js';
+import { distinctNames } from '../column-names.js';
+import type { Source } from '../source.js';
+import {
+  type Batch,
+  type Key,
+  ReadAgain,
+  type Selection,
+  type Table,
+  type TableColumn,
+  type TextOptions,
+} from '../table.js';
+import { DataRowFilter } from './data-rows.js';
+import { encodingAdvice, type TextPiece, textOf } from './decode.js';
+import { findLayout, type Layout } from './layout.js';
+import { type DataRows, NumberColumn } from './number-column.js';
+import { cellText, NO_DELIMITER, newlineOf, type Papa, RowSplitter, type Rows } from './rows.js';
+import { isNullText, isNumberText } from './spelling.js';
+
+/** The layout is found in this many characters, or in more if they hold too few lines. */
+const HEAD_LENGTH = 1 << 16;
+const HEAD_LINES = 20;
+const LONGEST_HEAD = 1 << 22;
+/** How many cells decide whether a column is numeric. */
+const DECIDING_CELLS = 100;
+
+type ReadText = () => AsyncIterable<TextPiece>;
+
+async function headText(readText: ReadText, lines: number): Promise<string> {
+  let head = '';
+  let lineEnds = 0;
+  for await (const { text } of readText()) {
+    head += text;
+    lineEnds += text.match(/\r\n?|\n/g)?.length ?? 0;
+    if (head.length >= (lineEnds >= lines ? HEAD_LENGTH : LONGEST_HEAD)) return head;
+  }
+  return head + newlineOf(head);
+}
+
+class TextTable implements Table {
+  readonly columns: TableColumn[];
+  readonly advice: string;
+  /** Kept from one reading to the next, since they learn their decimal marks. */
+  private readonly readers = new Map<number, NumberColumn>();
+
+  constructor(
+    private readonly papa: Papa,
+    private readonly source: Source,
+    private readonly readText: ReadText,
+    private readonly layout: Layout,
+    private readonly options: TextOptions,
+  ) {
+    this.columns = distinctNames(layout.names).map((name) => ({ name, type: 'text', holds: 'cells' }));
+    this.advice =
+      encodingAdvice(layout.names.join()) ??
+      (layout.names.length === 1 ? ' If the file has more, name its separator with --delimiter.' : '');
+  }
+
+  async *batches(selection: Selection): AsyncIterable<Batch> {
+    const filter = new DataRowFilter(this.layout, this.options.skipFooter);
+    const isNumeric = new Map<number, boolean>();
+    const { size } = this.source;
+    for await (const { rows, bytesRead } of this.rowsBelowHeader()) {
+      const data = filter.take(rows);
+      if (data.rows.length === 0) continue;
+      const numbers = selection.numbers.map((index) =>
+        selection.ifNumeric && this.holdsWords(data, index, isNumeric) ? undefined : this.numbers(data, index),
+      );
+      this.checkGuesses();
+      const keys = selection.keys.map((index) => this.keys(data, index));
+      yield { length: data.rows.length, numbers, keys, startsChunk: false, progress: size && bytesRead / size };
+    }
+    filter.end([...this.readers.values()].some((reader) => reader.endsInTotal()));
+    for (const reader of this.readers.values()) reader.end();
+  }
+
+  private async *rowsBelowHeader(): AsyncIterable<{ rows: Rows; bytesRead: number }> {
+    const { delimiter, newline, firstDataLine } = this.layout;
+    const splitter = new RowSplitter(this.papa, { delimiter, newline }, firstDataLine);
+    let linesToSkip = firstDataLine - 1;
+    for await (const { text, bytesRead } of this.readText()) {
+      let start = 0;
+      for (; linesToSkip > 0 && text.includes(newline, start); linesToSkip--) start = text.indexOf(newline, start) + 1;
+      if (linesToSkip === 0) yield { rows: splitter.push(text.slice(start)), bytesRead };
+    }
+    yield { rows: splitter.end(), bytesRead: this.source.size ?? 0 };
+  }
+
+  /** A column holds words if most of its first cells do. A few words among numbers are errors. */
+  private holdsWords({ rows }: DataRows, index: number, isNumeric: Map<number, boolean>): boolean {
+    if (!isNumeric.has(index)) {
+      const cells = rows
+        .map((row) => cellText(row[index]))
+        .filter((cell) => !isNullText(cell, this.options.null))
+        .slice(0, DECIDING_CELLS);
+      if (cells.length > 0) isNumeric.set(index, 2 * cells.filter(isNumberText).length >= cells.length);
+    }
+    return isNumeric.get(index) === false;
+  }
+
+  private numbers(data: DataRows, index: number): Numbers {
+    let reader = this.readers.get(index);
+    if (!reader) {
+      // Where the comma is the decimal mark, spreadsheets save with another delimiter.
+      const pointIsUsual = [',', NO_DELIMITER].includes(this.layout.delimiter);
+      reader = new NumberColumn(this.columns[index].name, index, this.options, pointIsUsual);
+      this.readers.set(index, reader);
+    }
+    return reader.read(data);
+  }
+
+  private checkGuesses(): void {
+    const misread = [...this.readers].filter(([, reader]) => reader.misread);
+    if (misread.length === 0) return;
+    for (const reader of this.readers.values()) reader.rewind();
+    if (this.source.canReplay) throw new ReadAgain();
+    throw new Failure(
+      `Column ${describe(this.columns[misread[0][0]].name)} shows its decimal comma only far down, and a pipe ` +
+        'cannot be read again. Pass --decimal-mark comma.',
+    );
+  }
+
+  private keys(data: DataRows, index: number): Key[] {
+    return data.rows.map((row, at) => {
+      const key = cellText(row[index]);
+      const advice = encodingAdvice(key);
+      // Two keys that differ only in unreadable bytes would become one group.
+      if (advice === undefined || this.options.encoding !== undefined) return key === '' ? null : key;
+      const column = describe(this.columns[index].name);
+      throw new Failure(`Line ${data.lineOf(at)}, column ${column}: cannot read ${describe(key)}.${advice}`);
+    });
+  }
+}
+
+/** Opens CSV, TSV and the like. `names` are columns that the header is expected to hold. */
+export async function openText(source: Source, options: TextOptions, names: readonly string[]): Promise<Table> {
+  const { default: papa } = await optional('papaparse', () => import('papaparse'));
+  const readText = await textOf(source, options.encoding);
+  const head = await headText(readText, HEAD_LINES + (options.headerLine ?? 0));
+  return new TextTable(papa, source, readText, findLayout(papa, head, options, names), options);
+}
