@@ -1,0 +1,81 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { arrow } from '../support/kinds.mjs';
+import { load } from '../support/samebits.mjs';
+import { expectRefusal, fixturePath, json, samplePath, save } from './command.mjs';
+
+const { fingerprint } = load('samebits/audit');
+const typed = (name) => fixturePath(`typed-files/${name}`);
+
+const TOTALS = {
+  int8: '253',
+  uint32: '21474836475',
+  int64: String(2n ** 64n + 2n ** 53n - 6n),
+  uint64: String(2n ** 65n - 1n),
+  price: '13.24',
+  wide: '12345678901234567888.623456788',
+  huge: '1.02',
+  single: '16777219',
+  half: '2046.75',
+  coded: '6.75',
+};
+
+describe.concurrent.each(['types.parquet', 'types-v2.parquet', 'types.arrow', 'types.arrows'])('%s', (name) => {
+  it('has every numeric type totalled exactly, with the fingerprint that the library gives', async () => {
+    const { columns, otherColumns } = await json(['record', typed(name)]);
+    expect(Object.fromEntries(columns.map((column) => [column.name, column.total]))).toEqual(TOTALS);
+    expect(otherColumns).toEqual(['shop', 'day', 'open', 'tags']);
+    const table = arrow.tableFromIPC(readFileSync(typed('types.arrow')));
+    for (const column of columns) {
+      const vector = table.getChild(column.name);
+      expect(column.fingerprint, column.name).toBe(fingerprint(column.name === 'coded' ? [...vector] : vector));
+    }
+  });
+
+  it('groups decimals by keys of every type', async () => {
+    const keys = ['shop', 'day', 'open', 'int64', 'price'].flatMap((key) => ['--by', key]);
+    const { groups } = await json(['sum', typed(name), '-c', 'wide', ...keys]);
+    expect(groups.map(({ key, count, sum }) => [...key, count, sum])).toEqual([
+      ['a', '2024-01-01', true, '9223372036854775807', '0.10', 1, '12345678901234567890.123456789'],
+      ['b', '2024-01-01', false, '9007199254740993', '0.20', 1, -1e-9],
+      [null, '2024-01-02', true, null, null, 0, 0],
+      ['a', '2024-01-02', true, '9223372036854775807', '-7.05', 1, 1],
+      ['b', '2024-01-02', null, -5, '19.99', 1, -2.5],
+    ]);
+  });
+});
+
+describe.concurrent.each(['types.parquet', 'types.arrow'])('%s', (name) => {
+  it("keeps Float32 in an engine's order, and widens it in ours", async () => {
+    expect((await json(['sum', typed(name), '-c', 'single', '-o', 'numpy'])).sum).toBe(16777216);
+    expect((await json(['sum', typed(name), '-c', 'single'])).sum).toBe(16777219);
+  });
+
+  it('refuses a column by its type', async () => {
+    await expectRefusal(['sum', typed(name), '-c', 'day'], ['"day"', /date/i, 'not numeric']);
+    await expectRefusal(['sum', typed(name), '-c', 'price', '--by', 'tags'], ['"tags"', /list/i]);
+  });
+});
+
+describe.concurrent('a damaged file exits with 2 and prints no total', () => {
+  const refuses = (bytes, column, ...words) => expectRefusal(['sum', save(bytes), '-c', column], ['damaged', ...words]);
+
+  it.each(['polars.parquet', 'polars.arrow', 'polars.arrows'])('%s, cut short', async (name) => {
+    const bytes = readFileSync(samplePath(name));
+    for (const length of [12, bytes.length >> 1, bytes.length - 1]) await refuses(bytes.subarray(0, length), 'value');
+  });
+
+  it('a stream that is cut between two batches', () =>
+    refuses(readFileSync(typed('types.arrows')).subarray(0, -8), 'price', 'end-of-stream'));
+
+  it.each(['row-groups.parquet', 'batches.arrow', 'polars-lz4.arrow'])('%s, with its middle missing', (name) => {
+    const bytes = readFileSync(samplePath(name));
+    return refuses(Buffer.concat([bytes.subarray(0, 9000), bytes.subarray(9512)]), 'value');
+  });
+
+  it('a Parquet page that fails its checksum', async () => {
+    const bytes = readFileSync(typed('checksums.parquet'));
+    bytes[bytes.indexOf(Buffer.from(Float64Array.of(2.5).buffer))] = 1;
+    await refuses(bytes, 'x', 'checksum');
+  });
+});
