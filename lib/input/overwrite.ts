@@ -1,6 +1,6 @@
 // Stores a result in an input that the user handed over for it.
 
-import { typeError, unusableError } from '../errors.js';
+import { rangeError, typeError, unusableError } from '../errors.js';
 import { bitAt } from '../kernels/js/bitmap.js';
 import { countPresent } from '../kernels/sliced/chains.js';
 import { ElementType, elementIndex, type FloatArray, type Piece, type Source } from '../kernels/source.js';
@@ -44,7 +44,7 @@ export function overwrite(target: unknown, name: string, destination: Source, x:
   const [piece] = destination.pieces;
   if (piece === undefined) return;
   if (piece.stride === 0)
-    throw unusableError('ERR_SAMEBITS_OVERLAP', name, 'a view of distinct elements', 'one with stride 0');
+    throw rangeError('ERR_SAMEBITS_OVERLAP', name, 'a view of distinct elements', 'one with stride 0');
   if (!destination.nullable && x.nullable && finish(countPresent(x)) < x.length) {
     throw unusableError(
       'ERR_SAMEBITS_TYPE',

@@ -88,7 +88,14 @@ function configureFromEnvironment({ SAMEBITS_BACKEND: name, SAMEBITS_THREADS: co
 
 configureFromEnvironment(process.env);
 
+const subnormal = Float64Array.of(Number.MIN_VALUE);
+
+/** Another library can turn flush-to-zero on for the thread, and only native code can turn it off again. */
+function flushesToZero(): boolean {
+  return subnormal[0] + subnormal[0] === 0;
+}
+
 /** Whether a kernel call over so many rows goes to the addon. */
 export function runsNatively(rows: number): boolean {
-  return routing.isNative && rows >= routing.shortestNative;
+  return routing.isNative && (rows >= routing.shortestNative || (rows > 0 && flushesToZero()));
 }
