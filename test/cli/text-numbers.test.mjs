@@ -57,6 +57,17 @@ describe.concurrent('numbers in text', () => {
     expect(BigInt(whole + fraction.padEnd(90, '0'))).toBe(units);
   });
 
+  it('are rounded correctly at and beside the midpoint of two doubles', async () => {
+    const random = seededRandom(8);
+    const cells = Array.from({ length: 20_000 }, () => {
+      const places = random.integer(0, 9);
+      const midpoint = (2n ** 53n + 2n * BigInt(random.integer(0, 2 ** 52 - 1)) + 1n) * 5n ** BigInt(places);
+      return `${midpoint * 10n + BigInt(random.integer(-1, 1))}e-${places + 1}`;
+    });
+    cells.push(...Array.from(random.floats(20_000), String));
+    expect((await recordOf(table(cells))).fingerprint).toBe(fingerprint(cells.map(Number)));
+  });
+
   it('that are all integers never pass through doubles', async () => {
     const content = 'key,value\na,9007199254740993\nb,9007199254740991\nb,9007199254740991\na,\nb,1\n';
     expect((await json(sumArgs(content, '-o', 'sequential'))).sum).toBe('27021597764222976');

@@ -40,52 +40,56 @@ function unitsOf(stored: number | bigint | Uint8Array): number | bigint {
   return BigInt.asIntN(8 * stored.length, BigInt(`0x${Buffer.from(stored).toString('hex')}`));
 }
 
-/** Calls `store` for each value that is not null, and returns the validity bitmap. */
-function eachValue<Value>(pages: Pages, length: number, store: (value: Value, row: number) => void) {
+/** Copies the pages into `values`, and returns the validity bitmap. */
+function copyPages(pages: Pages, values: { length: number; [row: number]: unknown }): Uint8Array | undefined {
   let validity: Uint8Array | undefined;
   let row = 0;
   for (const page of pages) {
+    if (ArrayBuffer.isView(page) && ArrayBuffer.isView(values)) {
+      (values as unknown as Float64Array).set(page as Float64Array, row);
+      row += page.length;
+      continue;
+    }
     for (let at = 0; at < page.length; at++, row++) {
       const value = page[at];
-      if (value === null) {
-        validity ??= allPresent(length);
+      if (value === undefined) throw new Error('a page holds fewer values than it should');
+      if (value !== null) values[row] = value;
+      else {
+        validity ??= allPresent(values.length);
         clearBit(validity, row);
-      } else if (value === undefined) throw new Error('a page holds fewer values than it should');
-      else store(value, row);
+      }
     }
   }
   return validity;
 }
 
-function floatsOf(pages: Pages, floats: Float64Array | Float32Array): Numbers {
-  const { length } = floats;
-  if (!pages.every(ArrayBuffer.isView)) {
-    const validity = eachValue<number>(pages, length, (value, row) => {
-      floats[row] = value;
-    });
-    return { length, floats, validity };
-  }
-  let row = 0;
-  for (const page of pages as Float64Array[]) {
-    floats.set(page, row);
-    row += page.length;
-  }
-  return { length, floats };
+function isUnsigned({ converted_type, logical_type }: SchemaElement): boolean {
+  return converted_type === 'UINT_64' || (logical_type?.type === 'INTEGER' && !logical_type.isSigned);
 }
 
 export function numbersOf(pages: Pages, length: number, element: SchemaElement): Numbers {
   const type = typeName(element);
-  if (type === 'DOUBLE') return floatsOf(pages, new Float64Array(length));
-  if (type.startsWith('FLOAT')) return floatsOf(pages, new Float32Array(length));
-  const units = new Array<number | bigint>(length).fill(0);
-  const validity = eachValue<number | bigint | Uint8Array>(pages, length, (value, row) => {
-    units[row] = unitsOf(value);
-  });
-  return new ScaledNumbers({ units, scale: type === 'DECIMAL' ? scaleOf(element) : 0 }, validity);
+  if (type === 'DOUBLE' || type.startsWith('FLOAT')) {
+    const floats = type === 'DOUBLE' ? new Float64Array(length) : new Float32Array(length);
+    return { length, floats, validity: copyPages(pages, floats) };
+  }
+  const scale = type === 'DECIMAL' ? scaleOf(element) : 0;
+  if (element.type === 'INT32' || element.type === 'INT64') {
+    const Units = element.type === 'INT32' ? Float64Array : isUnsigned(element) ? BigUint64Array : BigInt64Array;
+    const units = new Units(length);
+    return new ScaledNumbers({ units, scale }, copyPages(pages, units));
+  }
+  const stored = new Array<number | Uint8Array>(length).fill(0);
+  const validity = copyPages(pages, stored);
+  return new ScaledNumbers({ units: stored.map(unitsOf), scale }, validity);
 }
 
 export function keysOf(pages: Pages, element: SchemaElement): Key[] {
   const isDecimal = typeName(element) === 'DECIMAL';
+  if (['STRING', 'UTF8'].includes(typeName(element))) {
+    const texts = ([] as (Key | undefined)[]).concat(...(pages as Key[][]));
+    if (!texts.includes(undefined)) return texts as Key[];
+  }
   const keys: Key[] = [];
   for (const page of pages) {
     for (const value of page) {

@@ -15,6 +15,8 @@ export interface DataRows {
   lineOf(index: number): number;
 }
 
+const POINT = 0x2e;
+const COMMA = 0x2c;
 const MARK_NAMES = { '.': 'a decimal point', ',': 'a decimal comma' };
 
 function unitsOf(floats: Float64Array, long: Map<number, Decimal>): Scaled {
@@ -66,7 +68,7 @@ export class NumberColumn {
     const hasOwnNulls = this.options.null !== undefined;
     for (let row = 0; row < rows.length; row++) {
       const cell = rows[row][index];
-      if (!(hasOwnNulls && this.isNull(cell)) && number.scan(cell, this.mark.charCodeAt(0))) {
+      if (!(hasOwnNulls && this.isNull(cell)) && number.scan(cell, this.mark === '.' ? POINT : COMMA)) {
         if (this.evidence === undefined && number.hasMark) this.notePlainMark(row);
       } else if (cell === '' || this.isNull(cell)) {
         validity ??= allPresent(rows.length);
@@ -132,7 +134,7 @@ export class NumberColumn {
     if (currency !== undefined && currency !== this.currency) {
       throw this.failure(row, `is in another currency than the ${this.currency} above it.`);
     }
-    if (this.number.scan(readings[this.mark] as string, this.mark.charCodeAt(0))) return true;
+    if (this.number.scan(readings[this.mark] as string, this.mark === '.' ? POINT : COMMA)) return true;
     throw this.failure(row, 'has an exponent outside the range of a double.');
   }
 

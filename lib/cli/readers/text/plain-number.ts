@@ -1,9 +1,10 @@
 import { Decimal, ZERO } from '../../../audit/decimal.js';
-import { POWERS_OF_TEN, SAFE_DIGITS } from '../../../audit/numbers.js';
+import { SAFE_DIGITS } from '../../../audit/numbers.js';
 import { UnitTotals } from '../../../audit/unit-totals.js';
+import { nearestDouble } from './nearest-double.js';
 import { LONGEST_NUMBER } from './spelling.js';
 
-const [SPACE, PLUS, MINUS, POINT, DIGIT_0, LOWER_E] = Array.from(' +-.0e', (character) => character.charCodeAt(0));
+const [SPACE, PLUS, MINUS, DIGIT_0, LOWER_E] = Array.from(' +-0e', (character) => character.charCodeAt(0));
 const LOWER_CASE_BIT = 0x20;
 const LARGEST_EXPONENT = 999;
 
@@ -69,18 +70,15 @@ export class PlainNumber {
     this.highScale = scale - lowDigits;
     this.low = factor * low;
     this.scale = scale;
-    if (lowDigits === 0 && scale >= 0 && scale < POWERS_OF_TEN.length) {
-      this.value = (factor * high) / POWERS_OF_TEN[scale];
-    } else {
-      this.text = mark === POINT ? text : text.replace(',', '.');
-      this.value = Number(this.text);
-    }
+    this.text = text;
+    const magnitude = nearestDouble(high, low, lowDigits, scale);
+    this.value = Number.isNaN(magnitude) ? Number(text.replace(',', '.')) : factor * magnitude;
     return true;
   }
 
-  /** Every digit of a long number. */
+  /** Every digit of the number. */
   decimal(): Decimal {
-    return Decimal.parse(this.text.trim());
+    return Decimal.parse(this.text.trim().replace(',', '.'));
   }
 }
 

@@ -136,7 +136,7 @@ class TextTable implements Table {
 
 /** Opens CSV, TSV and the like. `names` are columns that the header is expected to hold. */
 export async function openText(source: Source, options: TextOptions, names: readonly string[]): Promise<Table> {
-  const { default: papa } = await optional('papaparse', () => import('papaparse'));
+  const papa = await optional('papaparse', async (): Promise<Papa> => require('papaparse'));
   const readText = await textOf(source, options.encoding);
   const head = await headText(readText, HEAD_LINES + (options.headerLine ?? 0));
   return new TextTable(papa, source, readText, findLayout(papa, head, options, names), options);
