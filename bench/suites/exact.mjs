@@ -37,7 +37,8 @@ export const rows = [
     moves: { read: 8 },
     prepare(n) {
       const x = wideRange(n);
-      return { ours: () => sum(x, EXACT), peers: [fsum(x, 10)] };
+      // d3 keeps at most 32 partial sums, too few for this range, so its bits differ.
+      return { ours: () => sum(x, EXACT), peers: [{ ...fsum(x, 10), same: undefined }] };
     },
   },
   {

@@ -41,13 +41,13 @@ double exactDot(Call& call) {
   return giveTotal(call, call.kernels().exact.dot(x, call.source(range), range));
 }
 
-// Returns the row at which it stopped. The results are the number of spills, and whether that row's id is bad.
+// Returns the row at which it stopped. The results are the number of spills, and whether an id from there on is bad.
 double exactGroupSums(Call& call) {
   const Range range = call.range();
   const Source x = call.source(range);
   const Source ids = call.source(range);
   GroupTotals into{};
-  into.groups = call.size(UINT32_MAX);
+  into.groups = call.size(kMostGroups);
   into.spillCapacity = call.size(UINT32_MAX);
   into.totals = reinterpret_cast<GroupTotal*>(call.array<double>(3 * into.groups));
   into.spills = reinterpret_cast<Spill*>(call.array<double>(2 * into.spillCapacity));

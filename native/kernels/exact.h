@@ -59,7 +59,9 @@ inline bool expandProducts(const double* x, const double* y, size_t count, doubl
     store(products + i, product);
     store(errors + i, error);
   }
-  return unionOfLanes(underflowed) == 0 && std::isfinite(sumOfLanes(allErrors));
+  for (size_t j = 0; j < kWidth<double>; ++j)
+    if (underflowed[j] != 0) return false;
+  return std::isfinite(foldLanes(allErrors, Add()));
 }
 
 inline WideTotal exactDotOfPart(const Source& x, const Source& y, Range range) {

@@ -1,29 +1,56 @@
 // The fast path of the exact kernels. An accumulator that starts at 1.5·2^k, and stays between 2^k and 2^(k+1), takes
 // the part of a value that is a multiple of 2^(k−52), and two subtractions give the remainder without error. That goes
-// on to the next level, whose k is lower. If the last level leaves nothing, the levels hold a block's exact sum.
+// on to the next level, whose k is lower, and the last level is a plain sum. A block's least and greatest exponent tell
+// whether all of this was exact.
 #pragma once
 
+#include "kernels/tree.h"
 #include "kernels/wide_total.h"
-#include "targets/fused.h"
+#include "targets/exact.h"
 
-template <class V>
-SAMEBITS_INLINE double sumOfLanes(V v) {
-  if constexpr (kLengthOf<V> <= 2) {
-    return kLengthOf<V> == 1 ? v[0] : v[0] + v[kLengthOf<V> - 1];
+template <class V, class Combine>
+SAMEBITS_INLINE ElementOf<V> foldLanes(V v, Combine combine) {
+  if constexpr (kLengthOf<V> == 1) {
+    return v[0];
+  } else if constexpr (kLengthOf<V> == 2) {
+    return combine(v[0], v[1]);
   } else {
-    const auto halves = bitCast<std::array<Vector<double, kLengthOf<V> / 2>, 2>>(v);
-    return sumOfLanes(halves[0] + halves[1]);
+    using Half = Vector<ElementOf<V>, kLengthOf<V> / 2>;
+    const auto* bytes = reinterpret_cast<const unsigned char*>(&v);
+    return foldLanes(combine(load<Half>(bytes), load<Half>(bytes + sizeof(Half))), combine);
   }
 }
 
-template <class V>
-SAMEBITS_INLINE int64_t unionOfLanes(V bits) {
-  int64_t all = 0;
-  for (size_t j = 0; j < kLengthOf<V>; ++j) all |= bits[j];
-  return all;
-}
+// The least and greatest exponent field of some doubles.
+class ExponentRange {
+ public:
+  using P = Packet<double>;
 
-// Adds blocks to a total. It guesses the scale and the number of levels from the block before, and checks afterwards.
+  SAMEBITS_INLINE void take(P a, P b) {
+    const Shorts fields = (Shorts)((Words)upperHalves(a, b) & kFieldMask);
+    least_ = lesser(least_, fields);
+    greatest_ = greater(greatest_, fields);
+  }
+
+  SAMEBITS_INLINE int least() const {
+    return foldLanes((Words)least_, [](auto a, auto b) { return lesser(a, b); }) >> 20;
+  }
+
+  SAMEBITS_INLINE int greatest() const {
+    return foldLanes((Words)greatest_, [](auto a, auto b) { return greater(a, b); }) >> 20;
+  }
+
+ private:
+  using Words = Vector<int32_t, 2 * kWidth<double>>;
+  // SSE2 has no minimum of wider integers.
+  using Shorts = Vector<int16_t, 4 * kWidth<double>>;
+  static constexpr int32_t kFieldMask = 0x7ff00000;
+
+  Shorts least_ = (Shorts)(Words{} + kFieldMask);
+  Shorts greatest_ = {};
+};
+
+// Adds blocks to a total. It guesses the scale and the number of levels from the blocks before, and checks afterwards.
 class Splitter {
  public:
   static constexpr size_t kBlock = 2048;
@@ -32,117 +59,113 @@ class Splitter {
 
   // From 1 to kBlock values.
   void add(const double* values, size_t count) {
-    if (blocks_ == 0) top_ = topFor(sampleSquares(values, count));
-    if (blocks_++ % kBlocksBetweenRetries == 0) depth_ = 0;
-    // One change of scale suffices, unless another thread is rewriting the values.
-    for (bool rescaled = false; depth_ < kDepths;) {
-      const Outcome outcome = depth_ == 0   ? split<2, 4>(values, count)
-                              : depth_ == 1 ? split<3, 2>(values, count)
-                                            : split<5, 2>(values, count);
-      if (outcome.added) return;
-      if (!(outcome.squares < kMostSquares)) break;
-      const int top = topFor(outcome.squares);
-      if (rescaled || top == top_) ++depth_;
-      top_ = top;
-      rescaled = true;
+    for (; count % kStep != 0; --count) deposit(total_, values[count - 1]);
+    if (count == 0) return;
+    if (blocks_ == 0) top_ = guessTop(values, count);
+    if (blocks_++ % kBlocksBetweenRetries == 0) levels_ = 2;
+    // The second attempt knows the block, and fails only if another thread is rewriting it.
+    for (int attempt = 0; attempt < 2 && levels_ <= kMostLevels; ++attempt) {
+      const bool added = levels_ == 2   ? split<2, 4>(values, count)
+                         : levels_ == 3 ? split<3, 2>(values, count)
+                                        : split<kMostLevels, 2>(values, count);
+      if (added) return;
     }
-    depth_ += depth_ < kDepths;
     depositEach(total_, values, count);
   }
 
  private:
   using P = Packet<double>;
 
-  static constexpr size_t kDepths = 3;
-  static constexpr size_t kBlocksBetweenRetries = 32;
+  static constexpr size_t kStep = 4 * kWidth<double>;
+  static constexpr int kMostLevels = 5;
+  static constexpr size_t kBlocksBetweenRetries = 16;
   // The remainders of a block add up to at most 2^11·2^(k−53), which is a quarter of 2^(k−40).
   static constexpr int kLevelBits = 40;
-  // Between these, no square that matters underflows and no accumulator overflows.
-  static constexpr double kFewestSquares = 0x1p-960;
-  static constexpr double kMostSquares = 0x1p960;
+  // Within these, every level starts at a normal number and stays finite.
+  static constexpr int kLowestTop = -900;
+  static constexpr int kHighestTop = 1022;
+  // Room for the next block to be larger.
+  static constexpr int kSlack = 3;
 
-  struct Outcome {
-    bool added;
-    double squares;
-  };
+  // 2^11 values with this exponent field add up to less than 2^(top − 1).
+  static constexpr int topFor(int greatestField) { return greatestField - 1022 + 11 + 1; }
 
-  static SAMEBITS_INLINE double twoToThe(int exponent) {
-    return bitCast<double>(static_cast<uint64_t>(exponent + 1023) << 52);
+  static constexpr int roomyTopFor(int greatestField) {
+    return std::clamp(topFor(greatestField) + kSlack, kLowestTop, kHighestTop);
   }
 
-  // The sum of squares bounds the sum of magnitudes, by Cauchy-Schwarz, and takes one instruction where a maximum takes
-  // two. Up to this, the magnitudes of 2^11 values add up to less than 0.71·2^(top−1).
-  static SAMEBITS_INLINE double mostSquaresAt(int top) { return twoToThe(2 * top - 14); }
-
-  // Leaves room for the next block to be somewhat larger.
-  static SAMEBITS_INLINE int topFor(double squares) {
-    const double bounded = squares < kMostSquares ? std::max(squares, kFewestSquares) : kMostSquares;
-    return ((static_cast<int>(bitCast<uint64_t>(bounded) >> 52) - 1023) >> 1) + 9;
+  // The last level's sum is at most 2^(k−42), so it is exact if no value has a digit below 2^(k−95).
+  int levelsFor(int leastField) const {
+    const int missingBits = top_ - 95 - (leastField - Unpacked::kBias);
+    return 2 + (std::max(missingBits, 0) + kLevelBits - 1) / kLevelBits;
   }
 
-  static SAMEBITS_INLINE double sampleSquares(const double* values, size_t count) {
-    constexpr size_t kSample = 16;
-    if (count < kSample) return values[0] * values[0] * kSample;
-    P squares = {};
-    for (size_t i = 0; i < kSample; i += kWidth<double>) squares += load<P>(values + i) * load<P>(values + i);
-    return sumOfLanes(squares) * (kBlock / kSample);
+  double origin(int level) const { return 1.5 * twoToThe(top_ - kLevelBits * level); }
+
+  static int guessTop(const double* values, size_t count) {
+    constexpr size_t kSample = 32;
+    ExponentRange range;
+    for (size_t i = 0; i < std::min(count, kSample); i += 2 * kWidth<double>)
+      range.take(load<P>(values + i), load<P>(values + i + kWidth<double>));
+    return roomyTopFor(range.greatest());
   }
 
-  template <size_t kLevels, size_t kAbreast>
-  Outcome split(const double* values, size_t count) {
-    constexpr size_t kStep = kAbreast * kWidth<double>;
+  // Zeros have no digits, but the exponent of a subnormal. Taking 1 from their bits gives them the greatest instead.
+  static int leastFieldBesideZeros(const double* values, size_t count) {
+    using Bits = Vector<uint64_t, kWidth<double>>;
+    ExponentRange range;
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; i += 2 * kWidth<double>)
+      range.take((P)(load<Bits>(values + i) - 1), (P)(load<Bits>(values + i + kWidth<double>) - 1));
+    return range.least();
+  }
+
+  // Adds the block, or else plans the next attempt.
+  template <int kLevels, size_t kAbreast>
+  bool split(const double* values, size_t count) {
+    constexpr int kLast = kLevels - 1;
     P levels[kLevels][kAbreast];
-    P squares[2] = {};
-    BitsOf<P> lost = {};
-    const auto origin = [&](size_t level) { return 1.5 * twoToThe(top_ - kLevelBits * static_cast<int>(level)); };
     SAMEBITS_UNROLL
-    for (size_t level = 0; level < kLevels; ++level) {
+    for (int level = 0; level < kLevels; ++level) {
       SAMEBITS_UNROLL
-      for (size_t j = 0; j < kAbreast; ++j) levels[level][j] = splat<P>(origin(level));
+      for (size_t j = 0; j < kAbreast; ++j) levels[level][j] = splat<P>(level == kLast ? 0 : origin(level));
     }
-
-    const size_t whole = count / kStep * kStep;
-    double padded[kStep] = {};
-    for (size_t i = whole; i < count; ++i) padded[i - whole] = values[i];
-    for (size_t i = 0; i < whole; i += kStep) splitStep(values + i, levels, squares, lost);
-    if (whole < count) splitStep(padded, levels, squares, lost);
-
-    const double allSquares = sumOfLanes(squares[0] + squares[1]);
-    // Zeros may differ in sign.
-    if (!(allSquares <= mostSquaresAt(top_)) || (unionOfLanes(lost) & INT64_MAX) != 0) return {false, allSquares};
-    SAMEBITS_UNROLL
-    for (size_t level = 0; level < kLevels; ++level) {
-      P taken = levels[level][0] - origin(level);
+    ExponentRange range;
+    for (size_t i = 0; i < count; i += kAbreast * kWidth<double>) {
+      P rows[kAbreast];
       SAMEBITS_UNROLL
-      for (size_t j = 1; j < kAbreast; ++j) taken += levels[level][j] - origin(level);
-      depositFinite(total_, sumOfLanes(taken));
-    }
-    return {true, allSquares};
-  }
-
-  template <size_t kLevels, size_t kAbreast>
-  static SAMEBITS_INLINE void splitStep(const double* values, P (&levels)[kLevels][kAbreast], P (&squares)[2],
-                                        BitsOf<P>& lost) {
-    SAMEBITS_UNROLL
-    for (size_t j = 0; j < kAbreast; ++j) {
-      P rest = load<P>(values + j * kWidth<double>);
-      squares[j % 2] = multiplyAdd(rest, rest, squares[j % 2]);
-      SAMEBITS_UNROLL
-      for (size_t level = 0; level < kLevels; ++level) {
-        const P sum = levels[level][j] + rest;
-        const P taken = subtractOnMultiplier(sum, levels[level][j]);
-        levels[level][j] = sum;
-        if (level + 1 < kLevels) {
-          rest -= taken;
-        } else {
-          lost |= bitsOf(rest) ^ bitsOf(taken);
+      for (size_t j = 0; j < kAbreast; ++j) {
+        P rest = rows[j] = load<P>(values + i + j * kWidth<double>);
+        SAMEBITS_UNROLL
+        for (int level = 0; level < kLast; ++level) {
+          const P sum = levels[level][j] + rest;
+          rest -= subtractOnMultiplier(sum, levels[level][j]);
+          levels[level][j] = sum;
         }
+        levels[kLast][j] = subtractOnMultiplier(levels[kLast][j], -rest);
+        if (j % 2 == 1) range.take(rows[j - 1], rows[j]);
       }
     }
+
+    const int greatest = range.greatest();
+    const int least = range.least() > 0 ? range.least() : leastFieldBesideZeros(values, count);
+    if (topFor(greatest) > top_ || levelsFor(least) > kLevels) {
+      top_ = roomyTopFor(greatest);
+      levels_ = topFor(greatest) > top_ ? kMostLevels + 1 : levelsFor(least);
+      return false;
+    }
+    SAMEBITS_UNROLL
+    for (int level = 0; level < kLevels; ++level) {
+      P taken = {};
+      SAMEBITS_UNROLL
+      for (size_t j = 0; j < kAbreast; ++j) taken += levels[level][j] - (level == kLast ? 0 : origin(level));
+      deposit(total_, foldLanes(taken, Add()));
+    }
+    return true;
   }
 
   WideTotal& total_;
   size_t blocks_ = 0;
-  size_t depth_ = 0;
+  int levels_ = 2;
   int top_ = 0;  // the k of the first level
 };

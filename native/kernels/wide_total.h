@@ -20,6 +20,9 @@ struct Unpacked {
   size_t exponent;
 };
 
+// For an exponent from −1022 to 1023.
+SAMEBITS_INLINE double twoToThe(int exponent) { return bitCast<double>(static_cast<uint64_t>(exponent + 1023) << 52); }
+
 constexpr size_t kPlaceOfDoubles = -WideTotal::kLowestExponent - Unpacked::kBias;
 constexpr size_t kPlaceOfProducts = kPlaceOfDoubles - Unpacked::kBias;
 
@@ -36,24 +39,35 @@ inline void countNonFinite(WideTotal& total, double value) {
   ++(value > 0 ? total.positiveInfinities : value < 0 ? total.negativeInfinities : total.nans);
 }
 
-SAMEBITS_INLINE void depositFinite(WideTotal& total, double value) {
+SAMEBITS_INLINE void deposit(WideTotal& total, double value) {
   if (value == 0) return;
   const Unpacked term(value);
+  if (term.exponent == Unpacked::kNonFinite) return countNonFinite(total, value);
   const size_t place = term.exponent + kPlaceOfDoubles;
   addAtPlace(total, term.mantissa, place);
   markBinsUsed(total, {place / WideTotal::kBinBits, place / WideTotal::kBinBits + 1});
 }
 
 inline void depositEach(WideTotal& total, const double* values, size_t count) {
+  // Loading several values before the first store lets their additions overlap.
+  constexpr size_t kBatch = 8;
   markBinsUsed(total, {0, WideTotal::kBins});
-  for (size_t i = 0; i < count; ++i) {
-    const Unpacked term(values[i]);
-    if (__builtin_expect(term.exponent == Unpacked::kNonFinite, false)) {
-      countNonFinite(total, values[i]);
-    } else {
-      addAtPlace(total, term.mantissa, term.exponent + kPlaceOfDoubles);
+  size_t i = 0;
+  for (; i + kBatch <= count; i += kBatch) {
+    int64_t batch[kBatch];
+    SAMEBITS_UNROLL
+    for (size_t j = 0; j < kBatch; ++j) batch[j] = load<int64_t>(values + i + j);
+    SAMEBITS_UNROLL
+    for (size_t j = 0; j < kBatch; ++j) {
+      const Unpacked term(bitCast<double>(batch[j]));
+      if (__builtin_expect(term.exponent == Unpacked::kNonFinite, false)) {
+        countNonFinite(total, bitCast<double>(batch[j]));
+      } else {
+        addAtPlace(total, term.mantissa, term.exponent + kPlaceOfDoubles);
+      }
     }
   }
+  for (; i < count; ++i) deposit(total, values[i]);
 }
 
 inline void depositProducts(WideTotal& total, const double* x, const double* y, size_t count) {

@@ -58,11 +58,26 @@ const longCases = [
   }),
 );
 
+// The kernel samples 16 rows at every eighth of its range. The last rows cancel the rounded total of the others.
+const unsampledCases = [2040.1, -2047.9, 4095.7, 8191.3, 1e9 / 3, 1e-9 / 3, 1e-12 / 3, 1e-30].map((value) => {
+  const rows = Array.from({ length: 9600 }, (_, i) => (i % 1200 < 16 ? 1.5 : value + (i % 3) * value * 1e-16));
+  rows[9599] = -reference.sum(rows.slice(0, -1));
+  const [x, ids] = [Float64Array.from(rows), new Uint8Array(9600).fill(1)];
+  return { x, ids, sums: [0, reference.sum(rows)], means: [Number.NaN, reference.mean(rows)] };
+});
+
 onEveryBackend('exact groups', () => {
   it('match the reference, with +0 and NaN for an empty group', () => {
     for (const { x, ids, groups, sums, means } of [...cases, ...longCases]) {
       expectSameBits(groupTotals(x, ids, groups, false), sums);
       expectSameBits(groupTotals(x, ids, groups, true), means);
+    }
+  });
+
+  it('hold many rows near the largest that a sample allows, and values that no sample shows', () => {
+    for (const { x, ids, sums, means } of unsampledCases) {
+      expectSameBits(groupTotals(x, ids, 2, false), sums);
+      expectSameBits(groupTotals(x, ids, 2, true), means);
     }
   });
 
@@ -77,7 +92,7 @@ onEveryBackend('exact groups', () => {
           Array.from(ids, (each) => each === 0),
         ),
       ]) {
-        expectError(() => groupTotals(input, ids, 4, false), RangeError, `row ${length - 7}`);
+        expectError(() => groupTotals(input, ids, 4, false), RangeError, 'group id', 'below 4');
       }
     }
   });
@@ -138,7 +153,7 @@ onEveryBackend('GroupedExactSum', () => {
     const keys = Array.from({ length: 20_000 }, (_, i) => (i % 2 ? 'a' : 'b'));
     const ones = keys.map(() => 1);
     expectError(() => totals.add(keys, ones.with(-1, '1')), TypeError, 'amounts[19999]');
-    expectError(() => totals.add(new Set(keys), ones), TypeError, 'key');
+    expectError(() => totals.add(keys.with(-1, {}), ones), TypeError, 'key');
     expectError(() => totals.add(keys, ones.slice(1)), RangeError, 'length');
     expect([totals.size, totals.toBytes()]).toEqual([1, before]);
   });

@@ -106,12 +106,28 @@ const long = (() => {
   return { x, threes: x.map(() => 3) };
 })();
 
+// Remainders that are all near their largest fill the last level, and one small value then has the lowest digit.
+const fullLevels = [0, 40, 120].flatMap((depth) =>
+  [26, 27, 28, 29, 30, 31, 32, 33, 34].map((gap) => {
+    const nearHalfUnit = powerOfTwo(-37) * (1 - powerOfTwo(-14));
+    const small = (1 + powerOfTwo(-52)) * powerOfTwo(-gap - depth);
+    const rows = Array(4096)
+      .fill(1 + nearHalfUnit)
+      .fill(-1 - nearHalfUnit, 2048);
+    rows[2047] = small;
+    rows[2048] = 0;
+    return { label: `2^-${gap + depth}`, operation: 'sum', inputs: [Float64Array.from(rows)], expected: small };
+  }),
+);
+
 onEveryBackend('the order exact', () => {
   it('matches the reference at every boundary length', () => check(boundaries));
   it('matches the reference over the whole exponent range', () => check(spans));
   it('rounds ties to even, and near-ties away from the tie', () => check(ties));
   it('divides before it rounds', () => check(shortMeans));
   it('survives a value far from those before it', () => check(surprises));
+
+  it('keeps the lowest digit of a block that is as full as can be', () => check(fullLevels));
 
   it('keeps every digit of a long input whose scale changes', () => {
     expectSameBits(sum(long.x, EXACT), 0.1);
@@ -131,6 +147,7 @@ onEveryBackend('the order exact', () => {
   it.each([0, 100])('gives IEEE results at the edges, among %i zeros', (zeros) => {
     const of = (...values) => padded(values, values.length + zeros);
     expectSameBits(sum(of(MAX, MAX, -MAX), EXACT), MAX);
+    expectSameBits(sum(of(1, MIN, -1), EXACT), MIN);
     expectSameBits(sum(of(MAX, powerOfTwo(970)), EXACT), Infinity);
     expectSameBits(sum(of(MAX, powerOfTwo(970), -MIN), EXACT), MAX);
     expectSameBits(sum(of(-MAX, -MAX, Infinity), EXACT), Infinity);

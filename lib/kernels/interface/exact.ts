@@ -13,5 +13,10 @@ export interface ExactKernels {
 }
 
 export function badIdError(row: number, groups: number): RangeError {
-  return rangeError('ERR_SAMEBITS_RANGE', `the group id of row ${row}`, `at least 0 and below ${groups}`, 'another');
+  return rangeError(
+    'ERR_SAMEBITS_RANGE',
+    'each group id',
+    `at least 0 and below ${groups}`,
+    `another in row ${row} or soon after`,
+  );
 }

@@ -14,7 +14,7 @@ const enum Result {
 
 // A total of more digits than this cannot fit two doubles.
 const MOST_SHORT_DIGITS = 6;
-const SPILL_CAPACITY = 16384;
+const SPILL_CAPACITY = 65536;
 
 let spills: Float64Array | undefined;
 

@@ -1,7 +1,7 @@
 import { typeError } from '../../errors.js';
-import { type Key, resolveKeys } from '../../input/keys.js';
+import { type Key, type KeyInput, resolveKeys } from '../../input/keys.js';
 import { checkLength, toSource } from '../../input/source.js';
-import type { ArrowVector, Input, NumberArray } from '../../input/types.js';
+import type { Input } from '../../input/types.js';
 import { Total } from '../../kernels/exact/total.js';
 import { finish } from '../../kernels/steps.js';
 import type { NanOptions } from '../reduction.js';
@@ -12,8 +12,7 @@ import { ScaledTotals } from './scaled-totals.js';
 import { checkKey, type GroupKey, keyText, readKey } from './stored-key.js';
 import { readTotal, writeTotal } from './stored-total.js';
 
-type Keys = NumberArray | readonly (Key | undefined)[] | ArrowVector;
-type Rows = [keys: Keys, ...moreKeys: Keys[], amounts: Input];
+type Rows = [keys: KeyInput, ...moreKeys: KeyInput[], amounts: Input];
 type Row = [key: Key | undefined, ...moreKeys: (Key | undefined)[], amount: number | bigint | null];
 
 /** What a {@link GroupedExactSum} adds: key inputs and their amounts, or the keys and the amount of one row. */

@@ -21,7 +21,7 @@ struct WideTotal {
   size_t nans = 0;
 };
 
-// A group's total is high + low and whatever it has spilled. The layout is that of lib/kernels/group-totals.ts.
+// A group's total is high + low and whatever it has spilled. The layout is that of lib/kernels/exact/group-totals.ts.
 struct GroupTotal {
   double high;
   double low;
@@ -41,7 +41,7 @@ struct GroupTotals {
   size_t spillCount;
 };
 
-// Where a pass over groups stopped: at the end, for want of room for spills, or at an id that is no group.
+// Where a pass over groups stopped: at the end, for want of room for spills, or at a tile with an id that is no group.
 struct GroupProgress {
   size_t row;
   bool badId;
