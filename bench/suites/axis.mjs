@@ -49,8 +49,14 @@ function axisRows(operation, order, shapes, Type = Float64Array) {
         const table = samebits.matrix(x, { rows, cols, layout: 'row-major' });
         const options = order ? { axis, order } : { axis };
         const setup = `m = x.reshape(${rows}, ${cols}); a = ${axis}`;
-        const peers = [numpy({ x }, IN_NUMPY[operation], { setup, target: 2, same: order === 'numpy' || isExtreme })];
-        if (operation === 'sum') peers.push(loop(sumLoop, [x, rows, cols, axis], { target: 1 }));
+        const peers = [
+          numpy({ x }, IN_NUMPY[operation], {
+            setup,
+            target: order === 'kahan' ? undefined : 2,
+            same: order === 'numpy' || isExtreme,
+          }),
+        ];
+        if (operation === 'sum' && order !== 'kahan') peers.push(loop(sumLoop, [x, rows, cols, axis], { target: 1 }));
         return { ours: () => samebits[operation](table, options), peers };
       },
     })),

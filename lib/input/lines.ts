@@ -1,6 +1,7 @@
 // The rows or the columns of a matrix, one by one or in batches.
 
 import { allocate } from '../kernels/allocate.js';
+import { routing } from '../kernels/backend.js';
 import type { Lines } from '../kernels/interface/axis.js';
 import { bytesFor, isSet } from '../kernels/js/bitmap.js';
 import { gather } from '../kernels/js/gather.js';
@@ -12,9 +13,10 @@ import type { Matrix } from './matrix.js';
 // The arrays that a batch works in stay in the cache.
 const MOST_LINES = 1 << 17;
 const MOST_STAGED = 1 << 17;
+const FEWEST_STAGED_LINES = 4;
 const MOST_STAGED_IN_A_SLICE = 1 << 15;
-// A contiguous line this long outweighs a call of its own, which needs no copy.
-const LONGEST_STAGED_CONTIGUOUS = 1024;
+// A longer contiguous line outweighs a call of its own, unless the addon can batch it in place.
+const LONGEST_CONTIGUOUS = 1024;
 
 export class MatrixLines {
   readonly count: number;
@@ -41,8 +43,9 @@ export class MatrixLines {
   }
 
   get areWorthBatching(): boolean {
-    const longestStaged = this.isAcross ? this.mostStaged / 4 : LONGEST_STAGED_CONTIGUOUS;
-    return this.count > 1 && (!this.isStaged || this.length <= longestStaged);
+    if (this.count < 2) return false;
+    if (this.isAcross) return !this.isStaged || this.length <= this.mostStaged / FEWEST_STAGED_LINES;
+    return this.length <= LONGEST_CONTIGUOUS || (routing.isNative && !this.isStaged);
   }
 
   batchSize(): number {

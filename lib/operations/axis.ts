@@ -42,9 +42,17 @@ function store(results: NumberArray, index: number, value: number | bigint, axis
   );
 }
 
+/** Integers are written as two words each, since making a bigint takes longer than reducing a short line. */
 function storeAll(results: Float32Array | BigIntArray, values: Float64Array): void {
-  if (results instanceof Float32Array) results.set(values.subarray(0, results.length));
-  else for (let index = 0; index < results.length; index++) results[index] = BigInt(values[index]);
+  if (results instanceof Float32Array) {
+    results.set(values.subarray(0, results.length));
+    return;
+  }
+  const words = new Int32Array(results.buffer, results.byteOffset, 2 * results.length);
+  for (let index = 0; index < results.length; index++) {
+    words[2 * index] = values[index];
+    words[2 * index + 1] = Math.floor(values[index] / 0x1_0000_0000);
+  }
 }
 
 function batchRecipe(

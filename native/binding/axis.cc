@@ -77,6 +77,7 @@ double sweep(Call& call) {
   sweep.plan = &plans.root();
   call.require(sweep.plan->length == lines.length / count, "a plan as long as a line");
   sweep.step = call.choice<LineStep>();
+  sweep.vectorKernel = call.choice<VectorKernel>();
   sweep.single = call.flag();
   call.require(!sweep.single || (lines.type == ElementType::Float32 && sweep.step <= LineStep::LastSingle),
                "a step and elements that have Float32 arithmetic");

@@ -1,6 +1,7 @@
 // Reduces many lines at once. Threads take whole strips of lines or, where those are few, whole subtrees of the plan.
 #pragma once
 
+#include "kernels/line_by_line.h"
 #include "kernels/strip.h"
 
 inline size_t sweepWork(const Sweep& sweep, size_t rows, size_t lines) {
@@ -89,4 +90,7 @@ void sweepIn(const Sweep& sweep) {
   });
 }
 
-inline void sweep(const Sweep& job) { job.single ? sweepIn<float>(job) : sweepIn<double>(job); }
+inline void sweep(const Sweep& job) {
+  if (suitsVectorKernel(job)) return sweepLineByLine(job);
+  job.single ? sweepIn<float>(job) : sweepIn<double>(job);
+}

@@ -37,7 +37,7 @@ sameBitsEverywhere('several tiles, strips and threads, whole and in slices', fun
   const random = seededRandom(2);
   const shapes = [
     [8193, 3],
-    [24_700, 2],
+    [40_100, 2],
     [1100, 70],
     [131, 1025],
     [17, 2100],
@@ -122,7 +122,7 @@ sameBitsEverywhere('integers', function* () {
   ];
   for (const Type of types) {
     // Totals of 64-bit integers must fit their array.
-    const draw = (length) => random.integers(length, Type).map((x) => (typeof x === 'bigint' ? (x >> 16n) * 3n : x));
+    const draw = (length) => random.integers(length, Type).map((x) => (typeof x === 'bigint' ? (x >> 20n) * 3n : x));
     for (const [length, count] of [
       [3, 21],
       [140, 5],

@@ -112,7 +112,7 @@ describe('a reduction along an axis', () => {
       expectError(() => reduce(rowMajor([1, 2, '3', 4], 2), { axis: 0 }), TypeError, 'values[2]');
   });
 
-  it('gives the same bits as a promise, and lets the event loop turn', async () => {
+  it('gives the same bits as a promise', async () => {
     const values = seededRandom(2).floats(3_000_000);
     for (const cols of [3, 1500]) {
       for (const axis of [0, 1]) {

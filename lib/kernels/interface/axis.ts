@@ -2,7 +2,7 @@
 
 import type { Piece } from '../source.js';
 
-// The numbers of both enums are those of native/kernels/interface/axis.h.
+// The numbers of the enums are those of native/kernels/interface/axis.h.
 /** What a chain does with each element. Those up to SquaredDeviations also have Float32 arithmetic. */
 export const enum LineStep {
   Sum,
@@ -20,6 +20,14 @@ export const enum LineStep {
   /** The extreme and, second, its row, which is Infinity if every element was skipped. */
   ArgMin,
   ArgMax,
+}
+
+/** A kernel for vectors that gives the same results as a sweep. The addon uses it for long contiguous lines. */
+export const enum VectorKernel {
+  None,
+  Pairwise,
+  Numpy,
+  Extreme,
 }
 
 export const enum MoveKind {
@@ -62,6 +70,7 @@ export interface Lines {
 export interface Sweep {
   readonly plan: Plan;
   readonly step: LineStep;
+  readonly vectorKernel: VectorKernel;
   readonly single: boolean;
   /** What sums start from: +0 or −0. */
   readonly zero: number;

@@ -35,7 +35,8 @@ export const nativeSweep: SweepKernel = (lines, sweep, start, end, state) => {
   const words = encodings.get(sweep.plan) ?? encode(sweep.plan);
   call.over(newSource(piece.type, piece.length, [piece]), 0, piece.length).reserve(words.length);
   for (const word of words) call.number(word);
-  call.number(sweep.step).flag(sweep.single).flag(lines.skipsNaN).number(sweep.zero).number(start).number(end);
+  call.number(sweep.step).number(sweep.vectorKernel);
+  call.flag(sweep.single).flag(lines.skipsNaN).number(sweep.zero).number(start).number(end);
   call.buffer(sweep.first).flag(sweep.second !== undefined);
   if (sweep.second !== undefined) call.buffer(sweep.second);
   if (sweep.centers !== undefined) call.buffer(sweep.centers);

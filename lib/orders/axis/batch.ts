@@ -2,12 +2,12 @@
 
 import { allocate } from '../../kernels/allocate.js';
 import type { Operand } from '../../kernels/formula.js';
-import { LineStep, type Lines } from '../../kernels/interface/axis.js';
+import { LineStep, type Lines, VectorKernel } from '../../kernels/interface/axis.js';
 import { evaluateInto } from '../../kernels/sliced/evaluate.js';
 import { sweepLines } from '../../kernels/sliced/sweep.js';
 import { densePiece, ElementType, newSource, type Source } from '../../kernels/source.js';
 import type { Steps } from '../../kernels/steps.js';
-import { type Bracketing, TILED_CHAINS, TILED_LANES } from './plans.js';
+import { type Bracketing, NUMPY, PAIRWISE, TILED_CHAINS, TILED_LANES } from './plans.js';
 
 export const enum Spare {
   Results,
@@ -19,6 +19,13 @@ export const enum Spare {
 
 const FEWEST_LANED_ROWS = 128;
 const MOST_LANED_LINES = 32;
+
+function vectorKernelFor(step: LineStep, bracketing: Bracketing): VectorKernel {
+  if (step >= LineStep.Min && step !== LineStep.MaxMagnitude) return VectorKernel.Extreme;
+  if (step !== LineStep.Sum) return VectorKernel.None;
+  if (bracketing === PAIRWISE) return VectorKernel.Pairwise;
+  return bracketing === NUMPY ? VectorKernel.Numpy : VectorKernel.None;
+}
 
 export class Batch {
   /** `spares` pass from batch to batch, and none has more lines than the first. */
@@ -37,13 +44,15 @@ export class Batch {
 
   sweep(
     step: LineStep,
-    { zero, plan }: Bracketing,
+    bracketing: Bracketing,
     single: boolean,
     first: Float64Array,
     second?: Float64Array,
     centers?: Float64Array,
   ): Steps<void> {
-    return sweepLines(this.lines, { plan: plan(this.lines.length), step, single, zero, first, second, centers });
+    const plan = bracketing.plan(this.lines.length);
+    const vectorKernel = vectorKernelFor(step, bracketing);
+    return sweepLines(this.lines, { plan, step, vectorKernel, single, zero: bracketing.zero, first, second, centers });
   }
 
   /** For a step that no bracketing changes. Lanes pay only where the lines alone would not fill packets. */

@@ -24,6 +24,8 @@ enum class LineStep {
   Last = ArgMax
 };
 
+enum class VectorKernel { None, Pairwise, Numpy, Extreme, Last = Extreme };
+
 enum class MoveKind { Begin, Take, Merge, Last = Merge };
 
 struct Move {
@@ -55,6 +57,7 @@ struct Sweep {
   Piece lines;
   const Plan* plan;
   LineStep step;
+  VectorKernel vectorKernel;
   bool single;
   bool skipsNaN;
   double zero;            // what sums start from
