@@ -27,12 +27,12 @@ export function squaredDeviations(x: Source, mean: number, single: boolean): Sou
   return roundedIf(single, times(deviations, deviations));
 }
 
-function* variance(x: Source, ddof: number): Steps<number> {
-  const mean = yield* overCount(wholeSum(x), x);
+export function* variance(x: Source, ddof: number, sum: Recipe = wholeSum): Steps<number> {
+  const mean = yield* overCount(sum(x), x);
   // `var` divides by 0 when ddof is too large, where `nanvar` gives NaN.
   const divide = (squares: number, count: number): number =>
     count <= ddof && count < x.length ? Number.NaN : roundIf(isSingle(x), squares / Math.max(0, count - ddof));
-  return yield* withCount(wholeSum(squaredDeviations(x, mean, isSingle(x))), x, divide);
+  return yield* withCount(sum(squaredDeviations(x, mean, isSingle(x))), x, divide);
 }
 
 const OPERATIONS = ['sum', 'mean', 'product', 'variance', 'std'] as const;

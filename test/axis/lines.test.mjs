@@ -110,6 +110,14 @@ sameBitsEverywhere('long plain lines with nulls', function* () {
 
 sameBitsEverywhere('integers', function* () {
   const random = seededRandom(6);
+  // Engines refuse the products that would wrap.
+  const calls = CALLS.filter(([operation, { order }]) => operation !== 'product' || !/polars|numpy/.test(order));
+  yield* againstVectors('small factors', [Int8Array.of(-3, 0, 2), Int8Array.of(-3, 5, 7)], PRODUCTS);
+  yield* againstVectors(
+    'long means',
+    linesOf(600, () => random.integers(3001, Int32Array)),
+    [['mean', { order: 'duckdb' }]],
+  );
   const types = [
     Int8Array,
     Uint8Array,
@@ -130,9 +138,9 @@ sameBitsEverywhere('integers', function* () {
       yield* againstVectors(
         Type.name,
         linesOf(count, () => draw(length)),
-        CALLS,
+        calls,
       );
-    const buffered = CALLS.filter(([operation, { order }]) => operation !== 'product' && /^numpy$|pandas/.test(order));
+    const buffered = calls.filter(([operation, { order }]) => operation !== 'product' && /^numpy$|pandas/.test(order));
     if (Type === BigInt64Array)
       yield* againstVectors(
         Type.name,
@@ -146,7 +154,7 @@ sameBitsEverywhere('integers', function* () {
     BigInt64Array.of(2n ** 53n, 2n ** 53n + 1n, 0n),
     BigInt64Array.of(2n ** 52n, 2n ** 52n, 1n),
   ];
-  yield* againstVectors('integers that share a double', close, CALLS);
+  yield* againstVectors('integers that share a double', close, calls);
   yield* againstVectors(
     'totals past 2⁵³',
     linesOf(2, () => new Uint32Array(2_200_001).fill(0xffffffff)),

@@ -107,6 +107,12 @@ describe('a reduction along an axis', () => {
     );
   });
 
+  it('refuses a product of integers that an engine would wrap', () => {
+    const input = rowMajor(new Int32Array(6).fill(2 ** 30), 2);
+    for (const order of ['numpy', 'polars'])
+      expectError(() => samebits.product(input, { axis: 0, order }), RangeError, 'wrap');
+  });
+
   it('names an element that is not a number', () => {
     for (const reduce of [sum, count])
       expectError(() => reduce(rowMajor([1, 2, '3', 4], 2), { axis: 0 }), TypeError, 'values[2]');

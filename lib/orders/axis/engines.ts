@@ -3,24 +3,19 @@
 import { rangeError } from '../../errors.js';
 import { running } from '../../kernels/sliced/chains.js';
 import { isSingle } from '../../kernels/source.js';
-import { numpy, numpy22, overCount, squaredDeviations } from '../numpy.js';
-import { type Order, type Recipe, type Recipes, squareRoot } from '../order.js';
+import { numpy, numpy22, overCount, variance } from '../numpy.js';
+import { type Order, type Recipe, squareRoot } from '../order.js';
 import { pandas } from '../pandas.js';
 
 const sum: Recipe = (x) => running(x, false, isSingle(x));
-const mean: Recipe = (x) => overCount(sum(x), x);
-
-const variance: Recipes['variance'] = function* (x, ddof) {
-  return yield* overCount(sum(squaredDeviations(x, yield* mean(x), isSingle(x))), x, ddof);
-};
 
 /** numpy adds one whole panel after another to its outputs, so each sum is a running sum. */
 export const numpyAcrossPanels: Order = {
   ...numpy,
   sum,
-  mean,
-  variance,
-  std: (x, ddof) => squareRoot(variance(x, ddof), isSingle(x)),
+  mean: (x) => overCount(sum(x), x),
+  variance: (x, ddof) => variance(x, ddof, sum),
+  std: (x, ddof) => squareRoot(variance(x, ddof, sum), isSingle(x)),
 };
 
 /** The order of each of `count` lines. `across` says that a line has one element in each panel. */

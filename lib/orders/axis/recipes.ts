@@ -1,7 +1,7 @@
 // The recipes for a batch of lines. Each gives every line the bits that its order's recipe for a vector would. What
 // follows a sweep is a formula over the lines, since with short lines it is much of the work.
 
-import { formula, minus, type Operand, roundedIf, times } from '../../kernels/formula.js';
+import { formula, minus, type Operand, plus, roundedIf, times } from '../../kernels/formula.js';
 import { LineStep } from '../../kernels/interface/axis.js';
 import { floatExtreme } from '../../kernels/sliced/extremes.js';
 import { Operator, type Source } from '../../kernels/source.js';
@@ -9,7 +9,7 @@ import type { Steps } from '../../kernels/steps.js';
 import { isTrustworthy } from '../scaling.js';
 import { rescalingFor } from '../two-pass.js';
 import { type Batch, Spare } from './batch.js';
-import { type Bracketing, PAIRWISE, TILED } from './plans.js';
+import { type Bracketing, PAIRWISE, RUNNING, TILED } from './plans.js';
 
 export type BatchRecipe = (batch: Batch, results: Float64Array) => Steps<void>;
 
@@ -154,3 +154,10 @@ export function unlessHuge(recipe: BatchRecipe, terms: number): BatchRecipe {
     batch.unsettle((j) => largest[j] * terms > Number.MAX_SAFE_INTEGER);
   };
 }
+
+/** An engine's product of integers. A zero has no sign, and a line that could wrap is left to be refused. */
+export const integerProduct: BatchRecipe = function* (batch, results) {
+  yield* batch.sweep(LineStep.Product, RUNNING, false, results);
+  yield* batch.store(plus(batch.view(results), 0), results);
+  batch.unsettle((j) => !Number.isSafeInteger(results[j]));
+};

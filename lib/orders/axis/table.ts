@@ -35,6 +35,7 @@ import {
   engineVariance,
   extremeRow,
   extremeValue,
+  integerProduct,
   presentCount,
   robustNorm,
   rooted,
@@ -65,6 +66,9 @@ const SUMS = new Map<Order, readonly [double: Bracketing, single?: Bracketing]>(
 
 const LANE_ORDERS: readonly Order[] = [fourAccumulator, eigenSse2, eigenAvx2];
 
+// A quotient by so small a count is never near enough to a tie for DuckDB's rounding to long double to show.
+const LONGEST_ROUNDED_ONCE = 1024;
+
 function lanePair(rule: LaneRule): [Bracketing, Bracketing] {
   return [inLanes(rule, false), inLanes(rule, true)];
 }
@@ -88,7 +92,8 @@ export function orderedBatchRecipe(
     return variance && rooted(variance);
   }
   if (order === twoPass) return twoPassVariance(parameter);
-  if (isInteger(x) && (operation === 'sum' || (operation === 'mean' && !order.isEngine))) {
+  if (isInteger(x) && (operation === 'sum' || (operation === 'mean' && (!order.isEngine || order === duckdb)))) {
+    if (operation === 'mean' && order === duckdb && length > LONGEST_ROUNDED_ONCE) return undefined;
     const sum = unbracketed(LineStep.Sum);
     const exactSum = totalsFitDoubles(x, length) ? sum : unlessHuge(sum, length);
     return operation === 'sum' ? exactSum : averaged(exactSum, false);
@@ -112,8 +117,11 @@ export function orderedBatchRecipe(
       return order === arrow ? unlessNulls(recipe) : recipe;
     }
     case 'product':
+      if (order.isEngine && isInteger(x)) return integerProduct;
       return total(LineStep.Product, LANE_ORDERS.includes(order) ? own : RUNNING, single);
     case 'variance':
+      // The engines differ on a line too short for its `ddof`.
+      if (length <= parameter) return undefined;
       // pandas computes in double, and rounds only the variance.
       return engineVariance(summing, own, single && order !== pandas, parameter, single);
     case 'squaredNorm':
