@@ -5,18 +5,19 @@
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
+#include <cstdlib>
+#include <cstring>
 #include <exception>
 #include <mutex>
 #include <system_error>
 #include <thread>
 #include <utility>
 
+#include "runtime/backoff.h"
 #include "runtime/float_environment.h"
 
 namespace samebits {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 // Less than this for each thread does not pay for the hand-over.
 constexpr size_t kWorkPerThread = 16384;
@@ -27,8 +28,65 @@ constexpr size_t kWorkPerTask = 65536;
 constexpr size_t kMostTasksPerThread = 32;
 // Long enough to bridge back-to-back calls, and short enough to leave the cores to other processes.
 constexpr auto kSpin = std::chrono::microseconds(40);
+// After this much of the spin, a helper offers its core to whoever waits for one.
+constexpr auto kSelfishSpin = std::chrono::microseconds(10);
+// A thread that has a core to itself is not held up this long, even when that core has to wake.
+constexpr auto kHeldUp = std::chrono::microseconds(400);
+// With this much for each thread, about a millisecond, helpers cost next to nothing even on crowded cores.
+constexpr size_t kWorkWorthCrowding = 8 << 20;
 
-thread_local size_t allowedThreads = 1;
+struct Allowance {
+  size_t threads = 1;
+  // What the back-off leaves of them, or 0 before the call has asked. It holds for the whole call.
+  size_t uncrowded = 0;
+};
+
+thread_local Allowance allowance;
+
+// The tests turn the back-off off, so that their thread counts hold on a busy machine.
+const bool backsOff = [] {
+  const char* setting = std::getenv("SAMEBITS_BACKOFF");
+  return setting == nullptr || std::strcmp(setting, "0") != 0;
+}();
+
+Backoff& backoff() {
+  // Never destroyed: helpers report to it while the process exits.
+  static Backoff* const instance = new Backoff;
+  return *instance;
+}
+
+// Where one thread sleeps until another has news for it.
+class alignas(64) Bed {
+ public:
+  // Whoever makes `hasNews` true calls `wake` afterwards. Gives the time of that call, or now if there was none.
+  template <class HasNews>
+  Clock::time_point sleepUnless(const HasNews& hasNews) {
+    std::unique_lock<std::mutex> lock(mutex_);
+    occupied_.store(true);
+    if (hasNews()) {
+      occupied_.store(false);
+      return Clock::now();
+    }
+    alarm_.wait(lock, [&] { return !occupied_.load(); });
+    return wokenAt_;
+  }
+
+  void wake() {
+    if (!occupied_.load()) return;
+    {
+      const std::lock_guard<std::mutex> lock(mutex_);
+      occupied_.store(false);
+      wokenAt_ = Clock::now();
+    }
+    alarm_.notify_one();
+  }
+
+ private:
+  std::atomic<bool> occupied_{false};
+  Clock::time_point wokenAt_;
+  std::mutex mutex_;
+  std::condition_variable alarm_;
+};
 
 struct Job {
   size_t threads;
@@ -42,7 +100,8 @@ class Pool {
   bool tryRun(size_t count, size_t work, Job job) {
     const std::unique_lock<std::mutex> turn(caller_, std::try_to_lock);
     if (!turn) return false;
-    const bool worthWaking = work >= kWorkWorthWaking || Clock::now() - lastEnd_ < kSpin;
+    const Clock::time_point start = Clock::now();
+    const bool worthWaking = work >= kWorkWorthWaking || start - lastEnd_ < kSpin;
     if (worthWaking) startHelpers(job.threads - 1);
     job.threads = std::min(job.threads, helpers_ + 1);
     job_ = job;
@@ -51,14 +110,11 @@ class Pool {
       stretches_[t].end = count * (t + 1) / job.threads;
     }
     gate_.store(++jobs_ << kJobShift | job.threads << kThreadsShift | kOpen);
-    if (worthWaking) wakeHelpers(job.threads - 1);
+    for (size_t t = 1; worthWaking && t < job.threads; ++t) beds_[t].wake();
 
     takeTasks(0);
     gate_.fetch_and(~kOpen);
-    for (unsigned turns = 0; gate_.load(std::memory_order_acquire) & kInsideMask; ++turns) {
-      turns < 4096 ? relax() : std::this_thread::yield();
-    }
-    lastEnd_ = Clock::now();
+    lastEnd_ = awaitHelpers(start);
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
     return true;
   }
@@ -75,11 +131,7 @@ class Pool {
     size_t end = 0;
   };
 
-  struct alignas(64) Bed {
-    std::atomic<bool> occupied{false};
-    std::mutex mutex;
-    std::condition_variable alarm;
-  };
+  static size_t threadsOf(uint64_t gate) { return gate >> kThreadsShift & kInsideMask; }
 
   void startHelpers(size_t wanted) {
     try {
@@ -89,15 +141,21 @@ class Pool {
     }
   }
 
-  void wakeHelpers(size_t wanted) {
-    for (size_t t = 1; t <= wanted; ++t) {
-      Bed& bed = beds_[t];
-      if (!bed.occupied.load() || !bed.occupied.exchange(false)) continue;
-      // The helper either has yet to test its flag, or already waits.
-      bed.mutex.lock();
-      bed.mutex.unlock();
-      bed.alarm.notify_one();
+  // Gives the time at which the last one left.
+  Clock::time_point awaitHelpers(Clock::time_point jobStart) {
+    const auto haveLeft = [&] { return (gate_.load() & kInsideMask) == 0; };
+    const Clock::time_point ownEnd = Clock::now();
+    // A last task takes no longer than this thread's whole share, unless its helper has lost its core.
+    const Clock::time_point overdue = ownEnd + (ownEnd - jobStart) + kSpin;
+    Clock::time_point now = ownEnd;
+    while (!haveLeft()) {
+      // Sleeping frees this core for that helper.
+      if (now > std::min(overdue, ownEnd + kHeldUp)) beds_[0].sleepUnless(haveLeft);
+      for (int turns = 0; turns < 16 && !haveLeft(); ++turns) relax();
+      now = Clock::now();
     }
+    if (now > overdue + kHeldUp) backoff().noteCrowding(job_.threads, now);
+    return now;
   }
 
   void takeTasks(size_t self) {
@@ -118,23 +176,29 @@ class Pool {
   }
 
   static bool invites(uint64_t gate, size_t self, uint64_t lastJob) {
-    return (gate & kOpen) && gate >> kJobShift != lastJob && self < (gate >> kThreadsShift & kInsideMask);
+    return (gate & kOpen) && gate >> kJobShift != lastJob && self < threadsOf(gate);
+  }
+
+  // Gives the gate that invites, or 0 if none came. `since` is when this thread last had a core, or wanted one.
+  uint64_t spinForInvitation(size_t self, uint64_t lastJob, Clock::time_point since) {
+    for (const Clock::time_point start = Clock::now();;) {
+      const Clock::time_point now = Clock::now();
+      if (now - since > kHeldUp) backoff().noteCrowding(threadsOf(gate_.load(std::memory_order_relaxed)), now);
+      if (now - start > kSpin) return 0;
+      since = now;
+      for (int turns = 0; turns < 16; ++turns) {
+        const uint64_t gate = gate_.load(std::memory_order_relaxed);
+        if (invites(gate, self, lastJob)) return gate;
+        relax();
+      }
+      if (now - start > kSelfishSpin) std::this_thread::yield();
+    }
   }
 
   uint64_t awaitInvitation(size_t self, uint64_t lastJob) {
-    for (;;) {
-      for (const auto deadline = Clock::now() + kSpin; Clock::now() < deadline;) {
-        for (int turns = 0; turns < 16; ++turns) {
-          const uint64_t gate = gate_.load(std::memory_order_relaxed);
-          if (invites(gate, self, lastJob)) return gate;
-          relax();
-        }
-      }
-      Bed& bed = beds_[self];
-      std::unique_lock<std::mutex> lock(bed.mutex);
-      bed.occupied.store(true);
-      if (invites(gate_.load(), self, lastJob)) bed.occupied.store(false);
-      bed.alarm.wait(lock, [&] { return !bed.occupied.load(); });
+    for (Clock::time_point since = Clock::now();;) {
+      if (const uint64_t gate = spinForInvitation(self, lastJob, since)) return gate;
+      since = beds_[self].sleepUnless([&] { return invites(gate_.load(), self, lastJob); });
     }
   }
 
@@ -145,7 +209,7 @@ class Pool {
       if (!gate_.compare_exchange_strong(gate, gate + 1, std::memory_order_acquire)) continue;
       lastJob = gate >> kJobShift;
       takeTasks(self);
-      gate_.fetch_sub(1, std::memory_order_release);
+      if ((gate_.fetch_sub(1) & (kOpen | kInsideMask)) == 1) beds_[0].wake();
     }
   }
 
@@ -158,15 +222,20 @@ class Pool {
   std::mutex failureMutex_;
   std::exception_ptr failure_;
   Stretch stretches_[kMostThreads];
+  // The caller's comes first.
   Bed beds_[kMostThreads];
 };
 
 }  // namespace
 
-void allowThreads(size_t threads) { allowedThreads = std::clamp<size_t>(threads, 1, kMostThreads); }
+void allowThreads(size_t threads) { allowance = {std::clamp<size_t>(threads, 1, kMostThreads), 0}; }
 
 size_t threadsFor(size_t work) {
-  return work < 2 * kWorkPerThread ? 1 : std::min(allowedThreads, work / kWorkPerThread);
+  if (work < 2 * kWorkPerThread) return 1;
+  Allowance& own = allowance;
+  if (own.threads == 1) return 1;
+  if (own.uncrowded == 0) own.uncrowded = backsOff ? backoff().threadLimit(Clock::now()) : Backoff::kNoLimit;
+  return std::min({own.threads, work / kWorkPerThread, std::max(own.uncrowded, work / kWorkWorthCrowding)});
 }
 
 size_t tasksFor(size_t work) {
