@@ -27,8 +27,12 @@ function build(arch, tools) {
     symlinkSync(join(root, 'node_modules'), join(copy, 'node_modules'), 'junction');
     const prebuildify = join(root, 'node_modules', 'prebuildify', 'bin.js');
     const flags = ['--napi', '--strip', '--arch', arch, '--target', process.versions.node, '--out', root];
-    if (process.platform === 'linux') flags.push('--tag-libc');
     const env = { JOBS: 'max', ...process.env, ...tools, npm_config_loglevel: 'warn' };
+    if (process.platform === 'linux') {
+      flags.push('--tag-libc');
+      cpSync(join(root, 'prebuilds', 'old-linux.h'), join(copy, 'native', 'old-linux.h'));
+      env.CXXFLAGS = `-include old-linux.h ${env.CXXFLAGS ?? ''}`;
+    }
     const { status } = spawnSync(process.execPath, [prebuildify, ...flags], { cwd: copy, env, stdio: [0, 2, 2] });
     if (status !== 0) throw new Error(`The ${process.platform}-${arch} binary did not build`);
   } finally {
