@@ -1,0 +1,33 @@
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+const TIMEOUT = 300_000;
+
+/** Above 1 for longer runs of the checks that are random or that race. */
+export const effort = Number(process.env.SAMEBITS_TEST_EFFORT ?? 1);
+
+/** Sanitizers keep freed memory, and map much of their own. */
+export const isSanitized = /san/.test(process.env.LD_PRELOAD ?? '');
+
+/**
+ * Runs a file of scenarios/ in a process of its own, since it may crash or hang. It gets `task` as JSON, must end by
+ * itself with status 0, and prints its findings as JSON.
+ */
+export function runScenario(name, task = {}, env = {}) {
+  const file = fileURLToPath(new URL(`scenarios/${name}.mjs`, import.meta.url));
+  const options = { env: { ...process.env, ...env }, encoding: 'utf8', timeout: TIMEOUT, killSignal: 'SIGKILL' };
+  const { status, signal, stdout, stderr, error } = spawnSync(
+    process.execPath,
+    ['--expose-gc', file, JSON.stringify(task)],
+    options,
+  );
+  if (status !== 0)
+    throw new Error(`${name} ${JSON.stringify(task)} ended with ${error ?? signal ?? status}\n${stderr}`);
+  return JSON.parse(stdout);
+}
+
+/** In the scenario: its task. */
+export const receiveTask = () => JSON.parse(process.argv[2]);
+
+/** In the scenario: prints its findings. */
+export const report = (findings) => console.log(JSON.stringify(findings));
