@@ -1,0 +1,124 @@
+// Runs the recipe of docs/many-machines.md on a real Redis, which it starts on loopback.
+
+import assert from 'node:assert/strict';
+import { fork, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { afterEach, beforeEach, describe, it } from 'node:test';
+import { GroupedExactSum } from 'samebits';
+import { seededRandom } from '../support/random.mjs';
+import { ROWS, rowsOf, totalsOf } from './recipe.mjs';
+
+const host = '127.0.0.1';
+// These workers' locks soon expire, and they leave it to the others to notice.
+const UNRELIABLE = { lockDuration: 300, skipLockRenewal: true, skipStalledCheck: true };
+
+const whole = rowsOf([0, ROWS]);
+const expected = new GroupedExactSum().add(whole.keys, whole.amounts);
+
+let connection;
+let processes = [];
+
+async function freePort() {
+  const server = createServer().listen(0, host);
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+async function startRedis() {
+  const port = await freePort();
+  const redis = spawn('redis-server', ['--bind', host, '--port', port, '--save', '']);
+  processes.push(redis);
+  await new Promise((resolve, reject) => {
+    redis.stdout.on('data', (text) => /Ready to accept/i.test(text) && resolve());
+    redis.on('error', reject).on('exit', () => reject(new Error('redis-server stopped')));
+  });
+  connection = { host, port };
+}
+
+async function kill(child) {
+  if (child.kill('SIGKILL')) await once(child, 'exit');
+}
+
+function forkWorker(options) {
+  const worker = fork(new URL('worker.mjs', import.meta.url), [JSON.stringify({ connection, ...options })]);
+  processes.push(worker);
+  return worker;
+}
+
+/** Starts workers that read a shard once `decide` has answered for it. Gives the shards that they ask for. */
+function startWorkers(count, decide = () => 'read') {
+  const asked = [];
+  for (let w = 0; w < count; w++) {
+    const worker = forkWorker({ stalledInterval: 200 });
+    worker.on('message', async ({ shard }) => {
+      if (shard === undefined) return;
+      asked.push(String(shard));
+      worker.send(await decide(String(shard)));
+    });
+  }
+  return asked;
+}
+
+/** Starts a worker, and waits until it is in the middle of a shard. */
+async function startUnreliableWorker() {
+  const worker = forkWorker(UNRELIABLE);
+  const [{ shard }] = await once(worker, 'message');
+  return { worker, shard: String(shard) };
+}
+
+function cut(count) {
+  const random = seededRandom(count);
+  const edges = [0];
+  for (const length of random.chunks(ROWS, count)) edges.push(edges.at(-1) + length);
+  return random.shuffled(edges.slice(1).map((end, k) => [edges[k], end]));
+}
+
+function assertWhole(totals) {
+  const rows = [...totals].reduce((count, [, total]) => count + total.count, 0);
+  assert.equal(rows, ROWS, 'each row counts once');
+  assert.equal(Buffer.compare(totals.toBytes(), expected.toBytes()), 0, 'the bytes are those of one process');
+}
+
+describe('BullMQ workers', { timeout: 300_000 }, () => {
+  beforeEach(startRedis);
+  afterEach(async () => {
+    for (const child of processes.reverse()) await kill(child);
+    processes = [];
+  });
+
+  for (const count of [1, 2, 5]) {
+    it(`give the bytes of one process when there are ${count}, and another is killed in mid-job`, async () => {
+      const totals = totalsOf(cut(4 * count + 3), connection);
+      const victim = await startUnreliableWorker();
+      await kill(victim.worker);
+      const asked = startWorkers(count);
+      assertWhole(await totals);
+      assert(asked.includes(victim.shard), 'the shard of the killed worker is done again');
+    });
+  }
+
+  it('count a shard once when two of them finish it', async () => {
+    const totals = totalsOf(cut(8), connection);
+    const late = await startUnreliableWorker();
+    let refusal;
+    startWorkers(2, async (shard) => {
+      if (shard === late.shard) {
+        late.worker.send('read');
+        [{ error: refusal }] = await once(late.worker, 'message');
+        await kill(late.worker);
+      }
+      return 'read';
+    });
+    assertWhole(await totals);
+    assert.match(refusal, /lock/i);
+  });
+
+  it('give no total when a shard keeps failing', async () => {
+    const shards = cut(5);
+    startWorkers(2, (shard) => (shard === String(shards[2]) ? 'fail' : 'read'));
+    await assert.rejects(totalsOf(shards, connection), /child .* failed/);
+  });
+});
