@@ -23,6 +23,7 @@ const SUITES = [
   'vectors',
   'error',
   'memory',
+  'service',
 ];
 const USAGE = `usage: node bench/run.mjs [suite or part of a row name…] [--sizes 4k,1M] [--quick] [--json file] [--list]
 suites: ${SUITES.join(', ')}`;
