@@ -1,6 +1,15 @@
 // Stored rows as dense doubles, whatever their type, stride and pieces.
 
-import { checkPiece, ElementType, elementIndex, type Piece, pieceIndexAt, type Source } from '../source.js';
+import { unusableError } from '../../errors.js';
+import {
+  checkPiece,
+  type Decoder,
+  ElementType,
+  elementIndex,
+  type Piece,
+  pieceIndexAt,
+  type Source,
+} from '../source.js';
 import { bitAt, intersectBits, setAll } from './bitmap.js';
 
 export const TILE_LENGTH = 1024;
@@ -36,6 +45,28 @@ function convertRun(piece: Piece, index: number, count: number, to: Float64Array
   }
 }
 
+let decoding: Piece | undefined;
+
+const decodeRun: Decoder = (piece, index, count, to, at, validity) => {
+  decoding = piece;
+  try {
+    return (piece.decode as Decoder)(piece, index, count, to, at, validity);
+  } finally {
+    decoding = undefined;
+  }
+};
+
+/** Kernels share their tiles and the frame, so a getter in a plain array must not start another. */
+export function refuseNesting(): void {
+  if (decoding === undefined) return;
+  throw unusableError(
+    'ERR_SAMEBITS_TYPE',
+    decoding.name,
+    'an array of plain values',
+    'one whose getter calls samebits',
+  );
+}
+
 /** Writes the rows to the start of `to`. Returns whether any may be null, and if so `validity` says which. */
 export function gather(column: Source, row: number, count: number, to: Float64Array, validity: Uint8Array): boolean {
   if (column.nullable) setAll(validity, count);
@@ -53,7 +84,7 @@ export function gather(column: Source, row: number, count: number, to: Float64Ar
     for (let i = first; i < end; ) {
       const run = piece.panelLength === 0 ? end - i : Math.min(end - i, piece.panelLength - (i % piece.panelLength));
       if (piece.decode === undefined) convertRun(piece, elementIndex(piece, i), run, to, at);
-      else decodedNulls += piece.decode(piece, elementIndex(piece, i), run, to, at, validity);
+      else decodedNulls += decodeRun(piece, elementIndex(piece, i), run, to, at, validity);
       i += run;
       at += run;
     }

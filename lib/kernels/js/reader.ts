@@ -4,7 +4,7 @@ import { programOf } from '../program.js';
 import { pieceIndexAt, type Source } from '../source.js';
 import { fillNulls } from './bitmap.js';
 import { interpret } from './expression.js';
-import { denseRun, TILE_LENGTH, Tile } from './gather.js';
+import { denseRun, refuseNesting, TILE_LENGTH, Tile } from './gather.js';
 
 export class Reader {
   private readonly registers = [new Tile()];
@@ -12,6 +12,7 @@ export class Reader {
 
   /** At least one row, and at most `reach` of them. */
   read(source: Source, row: number, count: number): Tile {
+    refuseNesting();
     if (source.formula !== undefined) return interpret(programOf(source), row, count, this.registers);
     const tile = this.registers[0];
     tile.load(source, row, count);

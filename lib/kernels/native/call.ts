@@ -4,7 +4,7 @@
 import { rangeError } from '../../errors.js';
 import { type Addon, addon, type NativeKernel } from '../addon.js';
 import { bytesFor } from '../js/bitmap.js';
-import { gather } from '../js/gather.js';
+import { gather, refuseNesting } from '../js/gather.js';
 import { programOf } from '../program.js';
 import {
   checkPiece,
@@ -41,6 +41,7 @@ class Call {
   private stageCount = 0;
 
   begin(): this {
+    refuseNesting();
     this.words = 0;
     this.bufferCount = 0;
     this.stageCount = 0;
