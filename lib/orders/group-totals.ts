@@ -2,7 +2,7 @@
 
 import { roundIf } from '../float.js';
 import { allocate } from '../kernels/allocate.js';
-import { CELL_LENGTHS, Fold, type Grouping } from '../kernels/interface/groups.js';
+import { CELL_LENGTHS, Fold, type Grouping, Recovery } from '../kernels/interface/groups.js';
 import { ElementCost, forEachIndex, overElements } from '../kernels/sliced/elements.js';
 import { countGroups, foldGroups } from '../kernels/sliced/groups.js';
 import { ElementType, type FloatArray, isSingle, type Source } from '../kernels/source.js';
@@ -23,6 +23,16 @@ function* restoreLoneZeros(totals: FloatArray, x: Source, grouping: Grouping): S
   });
 }
 
+/** Testing every correction is slow. Without the test one that is not finite stays so, and shows at the end. */
+function* compensatedCells(x: Source, grouping: Grouping, type: ElementType, recovery: Recovery): Steps<FloatArray> {
+  const cells = yield* foldGroups<FloatArray>(Fold.Compensated, x, grouping, 0, type);
+  let areFinite = true;
+  yield* overElements(grouping.size, ElementCost.Copy, (from, to) => {
+    for (let g = from; g < to; g++) if (!Number.isFinite(cells[2 * g + 1])) areFinite = false;
+  });
+  return areFinite ? cells : yield* foldGroups<FloatArray>(Fold.Compensated, x, grouping, 0, type, recovery);
+}
+
 /** Each group's sum or, given their counts, its mean. */
 export function* foldedTotals(
   recipe: GroupRecipe,
@@ -32,7 +42,9 @@ export function* foldedTotals(
 ): Steps<FloatArray> {
   const fold = recipe.step === 'running' ? Fold.Running : Fold.Compensated;
   const single = isSingle(x) && recipe.single === 'steps';
-  const cells = yield* foldGroups<FloatArray>(fold, x, grouping, 0, floatType(single), recipe.recovery);
+  const cells = yield* fold === Fold.Running
+    ? foldGroups(fold, x, grouping)
+    : compensatedCells(x, grouping, floatType(single), recipe.recovery ?? Recovery.Keep);
   const totals = allocate(floatType(isSingle(x) && recipe.single !== undefined), grouping.size) as FloatArray;
   const cellLength = CELL_LENGTHS[fold];
   let hasZero = false;

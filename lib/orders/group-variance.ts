@@ -20,7 +20,7 @@ function* deviationCells(x: Source, grouping: Grouping, counts: Float64Array): S
   yield* forEachIndex(grouping.size, ElementCost.Arithmetic, (g) => {
     elements[CELL * g + CENTER] = means[g];
   });
-  yield* foldInto({ fold: Fold.Deviations, recovery: Recovery.Keep, elements }, x, grouping);
+  yield* foldInto({ fold: Fold.Deviations, recovery: Recovery.None, elements }, x, grouping);
   return elements;
 }
 

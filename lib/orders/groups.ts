@@ -1,8 +1,9 @@
 // The orders of a group's sum and mean.
 
 import { Recovery } from '../kernels/interface/groups.js';
+import type { ElementType } from '../kernels/source.js';
 import { checkChoice } from '../options.js';
-import { duckdb } from './duckdb.js';
+import { duckdb, duckdbIntegerMean } from './duckdb.js';
 import { exact } from './exact.js';
 import { kahan } from './kahan.js';
 import type { Order } from './order.js';
@@ -13,6 +14,7 @@ import { sequential } from './sequential.js';
 /** How an order totals one group of floats. A mean is that total over the count. */
 export interface GroupRecipe {
   readonly step: 'running' | 'compensated' | 'exact';
+  /** Of a compensated step. The default is Keep. */
   readonly recovery?: Recovery;
   /** What is Float32 when the input is: the result alone, or every step too. */
   readonly single?: 'result' | 'steps';
@@ -24,6 +26,8 @@ export interface GroupOrder {
   readonly order: Order;
   readonly sum: GroupRecipe;
   readonly mean: GroupRecipe;
+  /** Of an engine that starts from the exact total. Other engines follow `mean`, on the integers as doubles. */
+  readonly integerMean?: (total: bigint, count: number, type: ElementType) => number;
 }
 
 export const COMPENSATED: GroupRecipe = { step: 'compensated' };
@@ -44,7 +48,7 @@ const TABLE = [
     sum: { step: 'compensated', single: 'steps', recovery: Recovery.Reset },
     mean: { step: 'compensated', single: 'steps', recovery: Recovery.ResetNaN },
   },
-  { order: duckdb, sum: RUNNING, mean: RUNNING },
+  { order: duckdb, sum: RUNNING, mean: RUNNING, integerMean: duckdbIntegerMean },
 ] as const satisfies readonly GroupOrder[];
 
 /** The names of the orders of a group's `sum` and `mean`. */

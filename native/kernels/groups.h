@@ -19,7 +19,7 @@ struct RunningFold {
   SAMEBITS_INLINE void operator()(double* cell, double value) const { *cell += value; }
 };
 
-template <class T>
+template <class T, bool kRecovers>
 struct CompensatedFold {
   using Element = T;
   static constexpr Fold kFold = Fold::Compensated;
@@ -31,7 +31,7 @@ struct CompensatedFold {
     const T t = total + y;
     const T error = (t - total) - y;
     cell[0] = t;
-    if (__builtin_expect(std::isfinite(error), true)) {
+    if (!kRecovers || __builtin_expect(std::isfinite(error), true)) {
       cell[1] = error;
     } else if (recovery != Recovery::Keep) {
       cell[1] = recovery == Recovery::Reset || error != error ? 0 : error;
@@ -89,73 +89,101 @@ struct IntegerExtremeFold {
   }
 };
 
-// Sets the bits of the rows that are present and belong to the groups. It reads ids up to the end of the last word.
-inline void selectGroupRows(const uint32_t* ids, const Word* validity, size_t count, Range groups, Word* selected) {
-  using Ids = Packet<int32_t>;
-  const int32_t first = groups.start;
-  const int32_t last = groups.end - 1;
-  for (size_t w = 0; w < wordsFor(count); ++w) {
-    Word others = 0;
-    SAMEBITS_UNROLL
-    for (size_t j = 0; j < kWordBits; j += kWidth<int32_t>) {
-      const auto id = load<Packet<uint32_t>>(ids + w * kWordBits + j);
-      others |= Word{signBits((Packet<float>)(Ids)((id - first) | (last - id)))} << j;
+// For each byte, the positions of its set bits.
+constexpr auto kSetBitPositions = [] {
+  std::array<std::array<uint16_t, 8>, 256> positions{};
+  for (size_t byte = 0; byte < 256; ++byte) {
+    for (size_t bit = 0, found = 0; bit < 8; ++bit) {
+      if (byte >> bit & 1) positions[byte][found++] = bit;
     }
-    selected[w] = ~others & (validity ? validity[w] : lowBits(count - w * kWordBits));
   }
-}
+  return positions;
+}();
 
-// `cells` starts at the first of the groups.
+// One thread's walk over the tiles, with the rows in each that are present and belong to its groups.
+class GroupRows {
+ public:
+  GroupRows(const Source& ids, size_t groups, Range own)
+      : reader_(ids, groups), own_(own), ownsAll_(own.length() == groups) {}
+
+  const uint32_t* readIds(size_t row, size_t count) { return ids_ = reader_.read(row, count); }
+  bool takesAll(const Word* validity) const { return ownsAll_ && !validity; }
+
+  // Lists the rows, because a loop over bits would mispredict the end of every word.
+  __attribute__((noinline)) size_t select(const Word* validity, size_t count) {
+    using Positions = Vector<uint16_t, 8>;
+    const uint32_t first = own_.start;
+    const uint32_t last = own_.end - 1;
+    size_t selected = 0;
+    Positions base{};
+    for (size_t w = 0; w < wordsFor(count); ++w) {
+      Word word = validity ? validity[w] : lowBits(count - w * kWordBits);
+      if (!ownsAll_) word &= ~signsOfWords(ids_ + w * kWordBits, [&](auto id) { return (id - first) | (last - id); });
+      SAMEBITS_UNROLL
+      for (size_t bit = 0; bit < kWordBits; bit += 8, base += 8) {
+        const uint8_t byte = word >> bit;
+        store(rows + selected, load<Positions>(&kSetBitPositions[byte]) + base);
+        selected += __builtin_popcount(byte);
+      }
+    }
+    return selected;
+  }
+
+  __attribute__((noinline)) void prefetch(size_t selected, const void* cells, size_t cellSize) const {
+    for (size_t k = 0; k < selected; ++k)
+      __builtin_prefetch(static_cast<const char*>(cells) + ids_[rows[k]] * cellSize);
+    // GCC drops a call that only prefetches.
+    asm volatile("");
+  }
+
+  uint16_t rows[kTileLength];
+
+ private:
+  GroupIdReader reader_;
+  const Range own_;
+  const bool ownsAll_;
+  const uint32_t* ids_ = nullptr;
+};
+
 template <class Folder, class T = typename Folder::Element>
-bool foldOwnGroups(const Source& x, const Source& ids, Range range, size_t groups, Range own, T* cells, Folder fold) {
+bool foldOwnGroups(const Source& x, GroupRows& own, Range range, T* cells, bool cached, Folder fold) {
   constexpr size_t kLength = cellLength(Folder::kFold);
   constexpr bool kReadsValues = Folder::kFold != Fold::Count;
   Reader reader(x);
-  GroupIdReader idReader(ids, groups);
-  Word selected[kTileWords];
   for (size_t row = range.start; row < range.end; row += kTileLength) {
     const size_t count = std::min(kTileLength, range.end - row);
-    const uint32_t* id = idReader.read(row, count);
-    if (!id) return false;
+    const uint32_t* ids = own.readIds(row, count);
+    if (!ids) return false;
     const Tile<T> tile = kReadsValues ? reader.read<T>(row, count) : Tile<T>{nullptr, reader.validity(row, count)};
-    const T* values = tile.values;
-    if (!tile.validity && own.length() == groups) {
+    const auto take = [&, values = tile.values](size_t i) {
+      fold(cells + ids[i] * kLength, kReadsValues ? values[i] : 0);
+    };
+    if (cached && own.takesAll(tile.validity)) {
 #pragma GCC unroll 2
-      for (size_t i = 0; i < count; ++i) fold(cells + id[i] * kLength, kReadsValues ? values[i] : 0);
-      continue;
-    }
-    selectGroupRows(id, tile.validity, count, own, selected);
-    for (size_t w = 0; w < wordsFor(count); ++w) {
-      for (Word word = selected[w]; word; word &= word - 1) {
-        const size_t i = w * kWordBits + __builtin_ctzll(word);
-        fold(cells + (id[i] - own.start) * kLength, kReadsValues ? values[i] : 0);
-      }
+      for (size_t i = 0; i < count; ++i) take(i);
+    } else {
+      const size_t selected = own.select(tile.validity, count);
+      if (!cached) own.prefetch(selected, cells, kLength * sizeof(T));
+#pragma GCC unroll 2
+      for (size_t k = 0; k < selected; ++k) take(own.rows[k]);
     }
   }
   return true;
 }
 
-// Cells up to this size stay in a core's cache.
-constexpr size_t kMostCachedCellBytes = 256 << 10;
-// Every thread reads all rows, so more would only add traffic while the cells are cached.
-constexpr size_t kMostThreadsOnCachedCells = 4;
+// While the cells stay in the cache, a row is folded in about the time that another thread would need to skip it.
+constexpr size_t kMostCachedCellBytes = 1 << 20;
 
 template <class Folder>
 bool foldGroupsWith(const Source& x, const Source& ids, Range range, const GroupCells& cells, Folder fold) {
   using T = typename Folder::Element;
-  constexpr size_t kLength = cellLength(Folder::kFold);
-  T* const all = static_cast<T*>(cells.elements);
-  const bool cached = cells.groups * kLength * sizeof(T) <= kMostCachedCellBytes;
-  const size_t work = range.length() * (cached ? 2 : 8);
-  const size_t parts = std::min({threadsFor(work), cells.groups, cached ? kMostThreadsOnCachedCells : kMostThreads});
+  const bool cached = cells.groups * cellLength(Folder::kFold) * sizeof(T) <= kMostCachedCellBytes;
+  const size_t work = range.length() * 8;
+  const size_t parts = cached ? 1 : threadsFor(work);
   std::atomic<bool> fit{true};
   parallelFor(parts, work, [&](size_t part) {
-    const Range own = {cells.groups * part / parts, cells.groups * (part + 1) / parts};
-    T* const shared = all + own.start * kLength;
-    // Neighbours would fight over the cache line between their cells.
-    std::vector<T> copy(shared, shared + (parts > 1 && cached ? own.length() * kLength : 0));
-    if (!foldOwnGroups(x, ids, range, cells.groups, own, copy.empty() ? shared : copy.data(), fold)) fit = false;
-    std::copy(copy.begin(), copy.end(), shared);
+    GroupRows own(ids, cells.groups, {cells.groups * part / parts, cells.groups * (part + 1) / parts});
+    if (!foldOwnGroups(x, own, range, static_cast<T*>(cells.elements), cached, fold)) fit = false;
   });
   return fit;
 }
@@ -169,8 +197,11 @@ inline bool foldGroups(const Source& x, const Source& ids, Range range, const Gr
     case Fold::Running:
       return with(RunningFold());
     case Fold::Compensated:
-      return cells.single ? with(CompensatedFold<float>{cells.recovery})
-                          : with(CompensatedFold<double>{cells.recovery});
+      if (cells.recovery == Recovery::None) {
+        return cells.single ? with(CompensatedFold<float, false>{}) : with(CompensatedFold<double, false>{});
+      }
+      return cells.single ? with(CompensatedFold<float, true>{cells.recovery})
+                          : with(CompensatedFold<double, true>{cells.recovery});
     case Fold::Deviations:
       return with(DeviationsFold());
     case Fold::Min:

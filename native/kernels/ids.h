@@ -18,6 +18,17 @@ inline Tile<uint32_t> readWords(Reader& reader, ElementType type, size_t row, si
   return {scratch, tile.validity};
 }
 
+// Bit i is the top bit of what `map`, a function of packets, gives for words[i].
+template <class Map>
+SAMEBITS_INLINE Word signsOfWords(const uint32_t* words, Map map) {
+  Word signs = 0;
+  SAMEBITS_UNROLL
+  for (size_t i = 0; i < kWordBits; i += kWidth<uint32_t>) {
+    signs |= Word{signBits((Packet<float>)map(load<Packet<uint32_t>>(words + i)))} << i;
+  }
+  return signs;
+}
+
 // Another thread may rewrite the ids, so it is a private copy that is checked and then used.
 class GroupIdReader {
  public:

@@ -14,6 +14,16 @@ inline void storeIds(const KeyTable& table, const uint32_t* ids, size_t row, siz
 // The id in a slot if the hash is its own, and otherwise a number beyond all ids.
 SAMEBITS_INLINE uint64_t idInSlot(uint64_t slot, uint32_t hash) { return (slot ^ uint64_t{hash} << 32) - 1; }
 
+inline void copySlots(const uint64_t* slots, const uint32_t* homes, size_t count, uint64_t* to) {
+#pragma GCC unroll 8
+  for (size_t i = 0; i < count; ++i) {
+    uint64_t slot = slots[homes[i]];
+    // Keeps the loop scalar, which is faster than gathering into packets.
+    asm("" : "+r"(slot));
+    to[i] = slot;
+  }
+}
+
 // One thread's work on a tile at a time.
 template <class Keys>
 class KeyResolver {
@@ -22,25 +32,20 @@ class KeyResolver {
 
   // Gives how many rows got an id.
   size_t resolve(size_t row, size_t count) {
-    const size_t misses = guess(row, count);
-    for (size_t m = 0; m < misses; ++m) {
-      const size_t i = misses_[m];
-      if (!findOrAdd(i, hashes_[i])) {
-        count = i;
-        break;
-      }
-    }
+    Word misses[kTileWords];
+    guess(row, count, misses);
+    count = firstRowWhereNot(misses, count, [&](size_t i) { return findOrAdd(i); });
     storeIds(table_, ids_, row, count);
     return count;
   }
 
   // Changes no key. It sets the bits of the rows whose keys are new.
   void lookUp(size_t row, size_t count, Word* unknown) {
-    const size_t misses = guess(row, count);
-    for (size_t m = 0; m < misses; ++m) {
-      const size_t i = misses_[m];
-      if (!find(i, hashes_[i])) unknown[i / kWordBits] |= Word{1} << i % kWordBits;
-    }
+    guess(row, count, unknown);
+    firstRowWhereNot(unknown, count, [&](size_t i) {
+      if (find(i)) unknown[i / kWordBits] ^= Word{1} << i % kWordBits;
+      return true;
+    });
     storeIds(table_, ids_, row, count);
   }
 
@@ -48,55 +53,58 @@ class KeyResolver {
   size_t resolveUnknown(size_t row, size_t count, const Word* unknown) {
     if (countBits(unknown, count) == 0) return count;
     validity_ = keys_.read(row, count);
-    size_t misses = 0;
+    firstRowWhereNot(unknown, count, [&](size_t i) {
+      hashes_[i] = keys_.hash(i);
+      __builtin_prefetch(table_.index.slots + (hashes_[i] >> (32 - table_.index.bits)));
+      return true;
+    });
+    return firstRowWhereNot(unknown, count,
+                            [&](size_t i) { return findOrAdd(i) && (storeIds(table_, ids_ + i, row + i, 1), true); });
+  }
+
+ private:
+  static constexpr uint32_t kNoId = ~uint32_t{0};
+
+  // Visits the rows whose bits are set. Gives `count` if the test holds for them all.
+  template <class Test>
+  SAMEBITS_INLINE static size_t firstRowWhereNot(const Word* rows, size_t count, Test test) {
     for (size_t w = 0; w < wordsFor(count); ++w) {
-      for (Word word = unknown[w]; word; word &= word - 1) {
-        const size_t i = misses_[misses++] = w * kWordBits + __builtin_ctzll(word);
-        hashes_[i] = keys_.hash(i);
-        __builtin_prefetch(table_.index.slots + (hashes_[i] >> (32 - table_.index.bits)));
+      for (Word word = rows[w]; word; word &= word - 1) {
+        const size_t i = w * kWordBits + __builtin_ctzll(word);
+        if (!test(i)) return i;
       }
-    }
-    for (size_t m = 0; m < misses; ++m) {
-      const size_t i = misses_[m];
-      if (!findOrAdd(i, hashes_[i])) return i;
-      storeIds(table_, ids_ + i, row + i, 1);
     }
     return count;
   }
 
- private:
-  // Tries each key's first slot and lists the rows where that failed. No branch waits for a slot, so many loads are in
-  // flight at once, and they leave the slots in the cache for the rows that missed.
-  __attribute__((noinline)) size_t guess(size_t row, size_t count) {
-    const Word* validity = validity_ = keys_.read(row, count);
-    for (size_t i = 0; i < count; ++i) hashes_[i] = keys_.hash(i);
+  // Tries each key's first slot, and sets the bits of the rows where that failed. No branch waits for a slot, so many
+  // loads are in flight at once, and they leave the slots in the cache for the rows that missed.
+  __attribute__((noinline)) void guess(size_t row, size_t count, Word* misses) {
+    validity_ = keys_.read(row, count);
     const uint64_t* slots = table_.index.slots;
     const unsigned shift = 32 - table_.index.bits;
-    const size_t size = table_.size;
-    size_t misses = 0;
-    if (Keys::kHashIsKey && !validity) {
-#pragma GCC unroll 4
-      for (size_t i = 0; i < count; ++i) {
-        const uint64_t id = idInSlot(slots[hashes_[i] >> shift], hashes_[i]);
-        ids_[i] = id;
-        misses_[misses] = i;
-        misses += id >= size;
-      }
-      return misses;
-    }
-    for (size_t i = 0; i < count; ++i)
-      ids_[i] = std::min<uint64_t>(idInSlot(slots[hashes_[i] >> shift], hashes_[i]), size);
+    const uint32_t size = table_.size;
+    uint32_t homes[kTileLength];
+    uint64_t found[kTileLength];
+    for (size_t i = 0; i < count; ++i) homes[i] = (hashes_[i] = keys_.hash(i)) >> shift;
+    copySlots(slots, homes, count, found);
     for (size_t i = 0; i < count; ++i) {
-      const size_t id = ids_[i];
-      const bool known = id < size;
-      misses_[misses] = i;
-      misses += !(known & keys_.holds(i, known ? id : 0) & (!validity || isSet(validity, i)));
+      const uint32_t id = static_cast<uint32_t>(found[i]) - 1;
+      ids_[i] = (static_cast<uint32_t>(found[i] >> 32) == hashes_[i]) & (id < size) ? id : kNoId;
     }
-    return misses;
+    if constexpr (!Keys::kHashIsKey) {
+      for (size_t i = 0; i < count; ++i) ids_[i] |= keys_.holds(i, ids_[i] == kNoId ? 0 : ids_[i]) ? 0 : kNoId;
+    }
+    for (size_t w = 0; w < wordsFor(count); ++w) {
+      const Word nulls = validity_ ? ~validity_[w] : 0;
+      misses[w] =
+          (signsOfWords(ids_ + w * kWordBits, [](auto id) { return id; }) | nulls) & lowBits(count - w * kWordBits);
+    }
   }
 
   // On failure, `vacant_` is where the key belongs: null for the null key, or if no slot is free.
-  SAMEBITS_INLINE bool find(size_t i, uint32_t hash) {
+  SAMEBITS_INLINE bool find(size_t i) {
+    const uint32_t hash = hashes_[i];
     vacant_ = nullptr;
     if (isNull(i)) {
       ids_[i] = table_.nullId;
@@ -120,15 +128,15 @@ class KeyResolver {
     return false;
   }
 
-  SAMEBITS_INLINE bool findOrAdd(size_t i, uint32_t hash) {
-    if (find(i, hash)) return true;
+  SAMEBITS_INLINE bool findOrAdd(size_t i) {
+    if (find(i)) return true;
     if (table_.size == table_.room) return false;
     if (isNull(i)) {
       table_.nullId = table_.size;
       table_.records[table_.size] = 0;
     } else {
       if (!vacant_ || !keys_.add(i)) return false;
-      *vacant_ = uint64_t{hash} << 32 | (table_.size + 1);
+      *vacant_ = uint64_t{hashes_[i]} << 32 | (table_.size + 1);
     }
     ids_[i] = table_.size++;
     return true;
@@ -141,8 +149,7 @@ class KeyResolver {
   const Word* validity_ = nullptr;
   uint64_t* vacant_ = nullptr;
   alignas(64) uint32_t hashes_[kTileLength];
-  alignas(64) uint32_t ids_[kTileLength];
-  uint16_t misses_[kTileLength];
+  alignas(64) uint32_t ids_[kTileLength] = {};
 };
 
 // New keys are rare when at most one row in this many has one.

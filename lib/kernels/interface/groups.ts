@@ -21,6 +21,8 @@ export const enum Fold {
 
 /** What a compensated step does with a correction that is not finite. */
 export const enum Recovery {
+  /** Nothing, which is fastest. Later corrections are then not finite either. */
+  None,
   /** The correction before it stays. */
   Keep,
   /** It becomes 0. */

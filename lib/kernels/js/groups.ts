@@ -49,6 +49,7 @@ function packPresent(values: Float64Array, offset: number, validity: Uint8Array,
 }
 
 function recover(recovery: Recovery, error: number, before: number): number {
+  if (recovery === Recovery.None) return error;
   if (recovery === Recovery.Keep) return before;
   return recovery === Recovery.Reset || Number.isNaN(error) ? 0 : error;
 }

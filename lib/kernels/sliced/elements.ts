@@ -9,6 +9,7 @@ export const enum ElementCost {
   Copy = 8,
   Arithmetic = 32,
   Allocation = 512,
+  BigArithmetic = 8192,
 }
 
 export function overElements(length: number, cost: ElementCost, take: (from: number, to: number) => void): Steps<void> {

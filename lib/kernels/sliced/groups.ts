@@ -24,7 +24,7 @@ export function* foldGroups<Elements extends GroupCells['elements'] = Float64Arr
   grouping: Grouping,
   initial: number | bigint = 0,
   type = ElementType.Float64,
-  recovery = Recovery.Keep,
+  recovery = Recovery.None,
 ): Steps<Elements> {
   const elements = yield* filled<Elements>(type, grouping.size * CELL_LENGTHS[fold], initial);
   yield* foldInto({ fold, recovery, elements }, x, grouping);

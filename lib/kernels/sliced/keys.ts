@@ -14,6 +14,7 @@ const MOST_TEXT_BYTES = 2 ** 32 - 1;
 
 const FIRST_SLOTS = 1 << 14;
 const FIRST_RECORDS = FIRST_SLOTS / 8;
+const FEWEST_ROWS_FOR_SPARE = 512;
 const FIRST_TEXT_BYTES = 1 << 14;
 const MOST_SPARSE_SLOTS = 1 << 18;
 const MOST_CACHED_KEYS = 1 << 14;
@@ -25,22 +26,13 @@ const SEED = Math.floor(Math.random() * 2 ** 30);
 // Fresh pages for the first slots would take longer than hashing a few thousand rows.
 let spareSlots: Uint32Array | undefined;
 
-/** Small tables are kept sparse, since a key outside its first slot costs more than the room does. */
-function roomIn(slotCount: number): number {
-  return slotCount / (slotCount <= MOST_SPARSE_SLOTS ? 8 : 2);
-}
-
 function idTypeFor(size: number): ElementType {
   if (size <= 1 << 8) return ElementType.Uint8;
   return size <= 1 << 16 ? ElementType.Uint16 : ElementType.Uint32;
 }
 
-function roomOf({ slots, records, ids }: KeyTable): number {
-  return Math.min(
-    roomIn(slots.length / 2),
-    records.length,
-    ids.BYTES_PER_ELEMENT < 4 ? 1 << (8 * ids.BYTES_PER_ELEMENT) : MOST_GROUPS,
-  );
+function roomInIds({ BYTES_PER_ELEMENT: width }: IdArray): number {
+  return width < 4 ? 1 << (8 * width) : MOST_GROUPS;
 }
 
 export type HashKernel = (start: number, end: number, table: KeyTable) => number;
@@ -57,8 +49,8 @@ export class Hashing {
     private readonly cost: number,
   ) {
     let slots: Uint32Array;
-    if (8 * rows.length <= FIRST_SLOTS / 16) {
-      slots = new Uint32Array(32 << (32 - Math.clz32(rows.length)));
+    if (rows.length < FEWEST_ROWS_FOR_SPARE) {
+      slots = new Uint32Array(4 << (32 - Math.clz32(rows.length)));
     } else {
       slots = spareSlots?.fill(0) ?? new Uint32Array(2 * FIRST_SLOTS);
       spareSlots = undefined;
@@ -90,7 +82,7 @@ export class Hashing {
       }
       const cost = table.size <= MOST_CACHED_KEYS ? this.cost : 4 * this.cost + 40;
       const stop = Math.min(end, table.ids.length, this.row + sliceLength(this.rows, cost));
-      table.room = roomOf(table);
+      table.room = Math.min(this.roomIn(table.slots.length / 2), table.records.length, roomInIds(table.ids));
       this.row = kernel(this.row, stop, table);
       yield;
       if (table.damaged) {
@@ -100,6 +92,11 @@ export class Hashing {
       if (this.row < stop) yield* table.size < table.room ? this.growText() : this.growKeys();
     }
     if (end === this.rows.length) this.releaseSlots();
+  }
+
+  /** A key outside its first slot is slow to find, so a small table that many rows will read is kept sparse. */
+  private roomIn(slotCount: number): number {
+    return slotCount / (slotCount <= Math.min(MOST_SPARSE_SLOTS, this.rows.length / 4) ? 8 : 2);
   }
 
   private *fitIds(size: number): Steps<void> {
@@ -112,16 +109,16 @@ export class Hashing {
     if (size === MOST_GROUPS) {
       throw rangeError('ERR_SAMEBITS_LIMIT', this.name, `at most ${MOST_GROUPS} distinct keys`, 'more');
     }
-    if (size === 2 ** (8 * ids.BYTES_PER_ELEMENT)) yield* this.fitIds(size + 1);
+    if (size === roomInIds(ids)) yield* this.fitIds(size + 1);
     if (size === records.length) {
       // Pages that are never written cost nothing.
       const length = Math.min(8 * size, size + this.rows.length - this.row);
       table.records = yield* regrown<Float64Array>(records, size, ElementType.Float64, length);
     }
     const slotCount = slots.length / 2;
-    if (size < roomIn(slotCount)) return;
+    if (size < this.roomIn(slotCount)) return;
     const factor = slotCount < MOST_SPARSE_SLOTS || 2 * size > this.row ? 4 : 2;
-    const isEnough = roomIn(2 * slotCount) >= size + this.rows.length - this.row;
+    const isEnough = this.roomIn(2 * slotCount) >= size + this.rows.length - this.row;
     const grown = yield* filled<Uint32Array>(ElementType.Uint32, slots.length * (isEnough ? 2 : factor), 0);
     yield* overElements(slotCount, ElementCost.Arithmetic, (from, to) =>
       keyKernels(to - from).moveSlots(slots, from, to, grown),

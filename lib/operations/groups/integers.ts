@@ -8,6 +8,7 @@ import { ElementCost, forEachIndex } from '../../kernels/sliced/elements.js';
 import { countGroups, foldGroups } from '../../kernels/sliced/groups.js';
 import { type BigIntArray, ElementType, halvesOf, isBigInteger, type Source } from '../../kernels/source.js';
 import type { Steps } from '../../kernels/steps.js';
+import type { GroupOrder } from '../../orders/groups.js';
 
 const LIMB = 0x1_0000_0000;
 const LARGEST_EXACT_SCALE = 22;
@@ -61,6 +62,19 @@ export function* integerTotals(x: Source, grouping: Grouping, mean: boolean): St
     if (count === 0) results[g] = Number.NaN;
     else if (typeof total === 'number' && Number.isSafeInteger(power * count)) results[g] = total / (power * count);
     else results[g] = roundDecimal(BigInt(total), scale, count);
+  });
+  return results;
+}
+
+export function* engineIntegerMeans(
+  x: Source,
+  grouping: Grouping,
+  meanOf: Required<GroupOrder>['integerMean'],
+): Steps<Float64Array> {
+  const limbs = yield* limbTotals(x, grouping);
+  const results = yield* countGroups(x, grouping);
+  yield* forEachIndex(grouping.size, ElementCost.BigArithmetic, (g) => {
+    results[g] = meanOf(BigInt(totalOf(limbs, g)), results[g], x.type);
   });
   return results;
 }

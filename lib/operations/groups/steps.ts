@@ -18,7 +18,7 @@ import { findGroupOrder } from '../../orders/groups.js';
 import { inputFor } from '../../orders/table.js';
 import { skipsNaN } from '../reduction.js';
 import { groupExtremes } from './extremes.js';
-import { integerTotals } from './integers.js';
+import { engineIntegerMeans, integerTotals } from './integers.js';
 
 export interface KeyedGrouping extends Grouping {
   keyAt(id: number): Key | Key[];
@@ -66,7 +66,11 @@ function total(operation: 'sum' | 'mean'): AggregateSteps {
     const { order: name = 'kahan', nan } = checkOptions(options, ['order', 'nan']);
     const recipes = findGroupOrder(operation, name);
     const x = inputFor(recipes.order, operation, valuesOf(grouping, values, nan), false);
-    const isExact = x.decimal !== undefined || (isInteger(x) && !(mean && recipes.order.isEngine));
+    if (mean && isInteger(x) && recipes.order.isEngine) {
+      const { integerMean } = recipes;
+      return integerMean ? engineIntegerMeans(x, grouping, integerMean) : groupTotals(recipes.mean, x, grouping, true);
+    }
+    const isExact = isInteger(x) || x.decimal !== undefined;
     return isExact ? integerTotals(x, grouping, mean) : groupTotals(recipes[operation], x, grouping, mean);
   };
 }

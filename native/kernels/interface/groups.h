@@ -18,7 +18,7 @@ enum class Fold {
   IntegerMax,
   Last = IntegerMax
 };
-enum class Recovery { Keep, Reset, ResetNaN, Last = ResetNaN };
+enum class Recovery { None, Keep, Reset, ResetNaN, Last = ResetNaN };
 
 constexpr size_t cellLength(Fold fold) {
   return fold == Fold::Deviations ? 5 : fold == Fold::Compensated || fold == Fold::IntegerSum ? 2 : 1;
