@@ -55,7 +55,7 @@ sameBitsEverywhere('floats of every kind', function* () {
 sameBitsEverywhere('every length and number of groups', function* () {
   const random = seededRandom(12);
   const shapes = [0, 1, 47, 48, 63, 64, 65, 1023, 1024, 1025].map((length) => [length, 5]);
-  for (const [length, size] of [...shapes, [0, 0], [50_001, 1], [50_001, 2], [50_001, 1000], [60_001, 40_000]]) {
+  for (const [length, size] of [...shapes, [0, 0], [50_001, 1], [50_001, 2], [50_001, 1000], [60_001, 140_000]]) {
     const [ids, values] = [randomIds(random, length, size), random.floats(length)];
     for (const present of [undefined, random.present(length, 0.1)]) {
       const lists = model.split(ids, size, values, present);
@@ -142,9 +142,10 @@ sameBitsEverywhere('integers', function* () {
           if (!widened) yield check('mean', { order }, (rows) => model.integerMean(rows, order, Type));
         }
       }
-      for (const { kind, input } of everyKind(whole, present)) {
+      for (const { kind, input, widened } of everyKind(whole, present)) {
         const check = checker(`wide ${Type.name}, ${kind}`, ids, input, model.split(ids, 7, whole, present));
         yield check('mean', {}, model.integerMean);
+        if (!widened) yield check('mean', { order: 'duckdb' }, (rows) => model.integerMean(rows, 'duckdb', Type));
         yield check('variance', {}, model.variance);
         yield check('min', {}, model.min, Kept);
         yield check('max', {}, model.max, Kept);

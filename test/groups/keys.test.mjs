@@ -72,6 +72,14 @@ sameBitsEverywhere('keys that outgrow the table and the width of their ids', fun
   }
 });
 
+sameBitsEverywhere('enough keys that some share all 32 bits of their hash', function* () {
+  const wide = seededRandom(6).integers(400_000, BigUint64Array);
+  const texts = [Array.from(wide, (key) => (key >> 8n).toString(16)), Array.from(wide, (key) => `a longer key ${key}`)];
+  for (const [k, input] of [wide, texts[0], ...texts.map((strings) => textVector(strings))].entries()) {
+    yield [`input ${k}`, () => groupBy(input).size, wide.length];
+  }
+});
+
 /** Every length around those of an inline view and of one load, and strings that differ in a single place. */
 const WORDS = [
   ...['', ' ', 'a', 'A', 'a\0', '\0', 'null', 'é', 'e\u0301', '\ufeffa', '東京', '😀', '__proto__'],
