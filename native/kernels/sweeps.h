@@ -1,4 +1,4 @@
-// The up-sweep and down-sweep of one tile. A level here is two of the binary tree: each lane takes four nodes.
+// The up-sweep and down-sweep of one tile. A level here is two of the binary tree: nodes, their pairs, and their fours.
 #pragma once
 
 #include "kernels/gather.h"
@@ -10,6 +10,8 @@ constexpr size_t kSweepStep = 4 * kLengthOf<SweepPacket>;
 constexpr size_t kSweepLevels = 4;
 // The rows under each node that the up-sweep ends with.
 constexpr size_t kSweptRows = size_t{1} << 2 * kSweepLevels;
+
+enum class SweepOutput { Prefixes, Exclusive, Inclusive };
 
 constexpr double scanIdentity(ScanOperator op) {
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
@@ -25,30 +27,75 @@ SAMEBITS_INLINE V scanCombine(V left, V right) {
   if constexpr (kOperator == ScanOperator::Max) return maximum(left, right);
 }
 
-// The head flags of one step's nodes. kNodes picks among a lane's four, a bit for each.
+// One step's nodes, in lanes. Each half of them is a packet of left children and a packet of right ones.
 template <ScanOperator kOperator, bool kSegmented>
-struct SweepHeads {
+struct SweepStep {
   using V = SweepPacket;
-  uint32_t bits;
+  static constexpr size_t kLanes = kLengthOf<V>;
+  static constexpr size_t kHalf = kSweepStep / 2;
 
-  SAMEBITS_INLINE SweepHeads(const Word* heads, size_t i)
-      : bits(kSegmented ? heads[i / kWordBits] >> i % kWordBits : 0) {}
+  uint32_t heads;
+  PacketPair<V> front, back;
+  PacketPair<V> pairs;
 
-  template <uint32_t kNodes>
-  SAMEBITS_INLINE V choose(V atHead, V elsewhere) const {
-    if constexpr (!kSegmented) return elsewhere;
-    using Halves = Vector<uint32_t, sizeof(V) / 4>;
-    Halves own{};
-    SAMEBITS_UNROLL
-    for (size_t j = 0; j < kLengthOf<Halves>; ++j) own[j] = kNodes << j / 2 * 4;
-    const Halves none = (Halves)((own & bits) == 0);
-    return (V)(((Halves)elsewhere & none) | ((Halves)atHead & ~none));
+  SAMEBITS_INLINE SweepStep(const double* nodes, const Word* headBits, size_t i)
+      : heads(kSegmented ? headBits[i / kWordBits] >> i % kWordBits : 0),
+        front(tradeLanes<1>(load<V>(nodes + i), load<V>(nodes + i + kLanes))),
+        back(tradeLanes<1>(load<V>(nodes + i + kHalf), load<V>(nodes + i + kHalf + kLanes))),
+        pairs(tradeLanes<kLanes / 2>(joinNode<1>(front.first, front.second),
+                                     joinNode<kHalf + 1>(back.first, back.second))) {}
+
+  SAMEBITS_INLINE V fours() const { return joinPair<2>(pairs.first, pairs.second); }
+
+  // `prefixes` are those of the fours.
+  template <SweepOutput kOutput>
+  SAMEBITS_INLINE void writeOutputs(V prefixes, double* to) const {
+    const auto [ofFront, ofBack] = tradeLanes<kLanes / 2>(prefixes, joinPair<0>(prefixes, pairs.first));
+    writeHalf<kOutput, 0>(ofFront, front.first, front.second, to);
+    writeHalf<kOutput, kHalf>(ofBack, back.first, back.second, to);
   }
 
-  // `right` is the summary of kNodes.
-  template <uint32_t kNodes>
-  SAMEBITS_INLINE V join(V left, V right) const {
-    return choose<kNodes>(right, scanCombine<kOperator>(left, right));
+ private:
+  template <SweepOutput kOutput, size_t kFirst>
+  SAMEBITS_INLINE void writeHalf(V prefixes, V left, V right, double* to) const {
+    const auto [first, second] = tradeLanes<1>(output<kOutput, kFirst>(prefixes, left),
+                                               output<kOutput, kFirst + 1>(joinNode<kFirst>(prefixes, left), right));
+    store(to + kFirst, first);
+    store(to + kFirst + kLanes, second);
+  }
+
+  template <SweepOutput kOutput, size_t kNode>
+  SAMEBITS_INLINE V output(V prefix, V value) const {
+    if constexpr (kOutput == SweepOutput::Prefixes) return prefix;
+    const V before = choose<kNode, false>(splat<V>(scanIdentity(kOperator)), prefix);
+    return kOutput == SweepOutput::Inclusive ? scanCombine<kOperator>(before, value) : before;
+  }
+
+  // Lane 0 of `right` is node kNode.
+  template <size_t kNode>
+  SAMEBITS_INLINE V joinNode(V left, V right) const {
+    return choose<kNode, false>(right, scanCombine<kOperator>(left, right));
+  }
+
+  // Lane 0 of `right` is the pair that starts at node kNode.
+  template <size_t kNode>
+  SAMEBITS_INLINE V joinPair(V left, V right) const {
+    return choose<kNode, true>(right, scanCombine<kOperator>(left, right));
+  }
+
+  template <size_t kNode, bool kIsPair>
+  SAMEBITS_INLINE V choose(V atHead, V elsewhere) const {
+    if constexpr (!kSegmented) return elsewhere;
+    // Halves of 32 bits, because SSE2 cannot compare wider integers.
+    using Halves = Vector<uint32_t, 2 * kLanes>;
+    Halves own{};
+    SAMEBITS_UNROLL
+    for (size_t half = 0; half < 2 * kLanes; ++half) {
+      const size_t j = half / 2;
+      own[half] = kIsPair ? 0b11 << (kNode + 4 * j) : 1 << (kNode + j % 2 * kLanes + j / 2 * 2);
+    }
+    const Halves none = (Halves)((own & heads) == 0);
+    return (V)(((Halves)elsewhere & none) | ((Halves)atHead & ~none));
   }
 };
 
@@ -61,91 +108,59 @@ SAMEBITS_INLINE uint16_t anyOfFour(Word bits) {
   return bits * 0x0001001001001000 >> 48;
 }
 
-// A tile's tree between the two sweeps. Each level's nodes follow those of the one below.
+// A tile's tree between the two sweeps.
 struct SweptTile {
-  static constexpr size_t nodesBelow(size_t level) { return (4 * kTileLength - (4 * kTileLength >> 2 * level)) / 3; }
-  static constexpr size_t kHeadWords = wordsFor(kTileLength);
-
-  Quads<SweepPacket> quads[(4 * kTileLength - (4 * kTileLength >> 2 * kSweepLevels)) / 3 / kSweepStep];
-  // The summaries of the top nodes after the up-sweep, and their prefixes before the down-sweep.
-  double top[kTileLength / kSweptRows];
-  Word heads[kSweepLevels + 1][kHeadWords];
-  bool isSegmented;
+  // Whole steps. What follows the tile's rows in them reaches none of its outputs.
+  const double* leaves;
   size_t count;
+  bool isSegmented;
+  Word heads[kSweepLevels + 1][wordsFor(kTileLength)];
+  // The levels above the leaves, one after the other. The down-sweep replaces each summary with its prefix.
+  alignas(64) double summaries[kTileLength / 3 + kSweepStep];
 
   size_t nodesAt(size_t level) const { return ((count - 1) >> 2 * level) + 1; }
+  double* above(size_t level) { return summaries + (kTileLength - (kTileLength >> 2 * level)) / 3; }
+  const double* nodes(size_t level) { return level == 0 ? leaves : above(level - 1); }
 };
 
 template <ScanOperator kOperator, bool kSegmented>
-void sweepLevelUp(const double* nodes, const Word* heads, size_t count, Quads<SweepPacket>* kept, double* parents) {
-  for (size_t i = 0; i < count; i += kSweepStep) {
-    const SweepHeads<kOperator, kSegmented> flags(heads, i);
-    const auto [a, b, c, d] = loadQuads<SweepPacket>(nodes + i);
-    const SweepPacket ab = flags.template join<0b0010>(a, b), cd = flags.template join<0b1000>(c, d);
-    *kept++ = {a, b, c, d};
-    store(parents + i / 4, flags.template join<0b1100>(ab, cd));
+void sweepLevelUp(const double* nodes, const Word* heads, size_t count, double* parents) {
+  for (size_t i = 0; i < count; i += kSweepStep, parents += kSweepStep / 4) {
+    store(parents, SweepStep<kOperator, kSegmented>(nodes, heads, i).fours());
   }
 }
 
-enum class SweepOutput { Prefixes, Exclusive, Inclusive };
-
 template <ScanOperator kOperator, bool kSegmented, SweepOutput kOutput>
-void sweepLevelDown(const Quads<SweepPacket>* kept, const Word* heads, size_t count, const double* parents,
-                    double* to) {
-  using V = SweepPacket;
-  for (size_t i = 0; i < count; i += kSweepStep) {
-    const SweepHeads<kOperator, kSegmented> flags(heads, i);
-    const auto [a, b, c, d] = *kept++;
-    Quads<V> y;
-    y.a = load<V>(parents + i / 4);
-    y.b = flags.template join<0b0001>(y.a, a);
-    y.c = flags.template join<0b0011>(y.a, flags.template join<0b0010>(a, b));
-    y.d = flags.template join<0b0100>(y.c, c);
-    if constexpr (kOutput != SweepOutput::Prefixes) {
-      const V identity = splat<V>(scanIdentity(kOperator));
-      y = {flags.template choose<0b0001>(identity, y.a), flags.template choose<0b0010>(identity, y.b),
-           flags.template choose<0b0100>(identity, y.c), flags.template choose<0b1000>(identity, y.d)};
-    }
-    if constexpr (kOutput == SweepOutput::Inclusive) {
-      y = {scanCombine<kOperator>(y.a, a), scanCombine<kOperator>(y.b, b), scanCombine<kOperator>(y.c, c),
-           scanCombine<kOperator>(y.d, d)};
-    }
-    storeQuads(to + i, y);
-  }
+void sweepLevelDown(const double* nodes, const Word* heads, size_t count, const double* parents, double* to) {
+  for (size_t i = 0; i < count; i += kSweepStep, parents += kSweepStep / 4)
+    SweepStep<kOperator, kSegmented>(nodes, heads, i)
+        .template writeOutputs<kOutput>(load<SweepPacket>(parents), to + i);
 }
 
 // One operator's loops, with or without heads.
 struct Sweeps {
-  using Down = void (*)(const Quads<SweepPacket>*, const Word*, size_t, const double*, double*);
+  using Down = void (*)(const double*, const Word*, size_t, const double*, double*);
 
-  void (*levelUp)(const double*, const Word*, size_t, Quads<SweepPacket>*, double*);
+  void (*levelUp)(const double*, const Word*, size_t, double*);
   Down prefixes, exclusive, inclusive;
 
-  // `values` has whole steps. What follows the tile's rows in them reaches none of its outputs.
-  void up(const double* values, SweptTile& tile) const {
-    alignas(64) double parents[kTileLength / 4 + kSweepStep];
+  void up(SweptTile& tile) const {
     for (size_t level = 0; level < kSweepLevels; ++level) {
       const size_t count = tile.nodesAt(level);
-      levelUp(level == 0 ? values : parents, tile.heads[level], count,
-              tile.quads + SweptTile::nodesBelow(level) / kSweepStep, parents);
-      if (tile.count < kTileLength) std::fill_n(parents + tile.nodesAt(level + 1), kSweepStep, 0.0);
+      levelUp(tile.nodes(level), tile.heads[level], count, tile.above(level));
+      if (tile.count < kTileLength) std::fill_n(tile.above(level) + tile.nodesAt(level + 1), kSweepStep, 0.0);
       for (size_t w = 0; tile.isSegmented && w < wordsFor(count); ++w) {
         Word& word = tile.heads[level + 1][w / 4];
         word = (w % 4 == 0 ? 0 : word) | Word{anyOfFour(tile.heads[level][w])} << w % 4 * 16;
       }
     }
-    std::memcpy(tile.top, parents, sizeof tile.top);
   }
 
-  // Writes whole steps.
-  void down(const SweptTile& tile, bool isExclusive, double* to) const {
-    alignas(64) double levels[2][kTileLength / 4];
-    const double* parents = tile.top;
-    for (size_t level = kSweepLevels; level-- > 0; parents = levels[level % 2]) {
-      const Down sweep = level > 0 ? prefixes : isExclusive ? exclusive : inclusive;
-      sweep(tile.quads + SweptTile::nodesBelow(level) / kSweepStep, tile.heads[level], tile.nodesAt(level), parents,
-            level > 0 ? levels[level % 2] : to);
-    }
+  // The top nodes hold their prefixes by now. It writes whole steps.
+  void down(SweptTile& tile, bool isExclusive, double* to) const {
+    for (size_t level = kSweepLevels - 1; level > 0; --level)
+      prefixes(tile.nodes(level), tile.heads[level], tile.nodesAt(level), tile.above(level), tile.above(level - 1));
+    (isExclusive ? exclusive : inclusive)(tile.leaves, tile.heads[0], tile.count, tile.above(0), to);
   }
 };
 

@@ -9,15 +9,16 @@
 // Replaces the summaries of a tile's top nodes with their prefixes.
 template <ScanOperator kOperator>
 void climbLadder(ScanLadder& ladder, size_t row, SweptTile& tile) {
-  using One = Vector<double, 1>;
+  using Pair = Vector<double, 2>;
   const auto join = [](double left, const ScanLadder::Block& right) {
-    return right.hasHead ? right.summary : scanCombine<kOperator>(One{left}, One{right.summary})[0];
+    return right.hasHead ? right.summary : scanCombine<kOperator>(Pair{left}, Pair{right.summary})[0];
   };
+  double* top = tile.above(kSweepLevels - 1);
   size_t depth = ladder.depth;
   const auto prefix = [&] { return depth == 0 ? scanIdentity(kOperator) : ladder.blocks[depth - 1].prefix; };
   for (size_t k = 0; k < tile.nodesAt(kSweepLevels); ++k) {
-    ScanLadder::Block block = {tile.top[k], tile.isSegmented && isSet(tile.heads[kSweepLevels], k), 0};
-    tile.top[k] = prefix();
+    ScanLadder::Block block = {top[k], tile.isSegmented && isSet(tile.heads[kSweepLevels], k), 0};
+    top[k] = prefix();
     for (size_t index = row / kSweptRows + k; index & 1; index >>= 1) {
       const ScanLadder::Block& left = ladder.blocks[--depth];
       block = {join(left.summary, block), left.hasHead || block.hasHead, 0};
@@ -45,6 +46,7 @@ class TreeScanner {
     size_t row;
     bool hasNulls;
     Word validity[kTileWords];
+    alignas(64) double leaves[kTileLength];
   };
 
   TreeScanner(const Scan& scan, ScanOperator op)
@@ -54,28 +56,30 @@ class TreeScanner {
         reader_(scan.values),
         heads_(scan) {}
 
-  void up(size_t row, size_t end, Held& held) {
-    const size_t count = held.swept.count = std::min(kTileLength, end - row);
+  // `isHeldLong` says that other tiles are read before this one is swept down.
+  void up(size_t row, size_t end, bool isHeldLong, Held& held) {
+    SweptTile& swept = held.swept;
+    const size_t count = swept.count = std::min(kTileLength, end - row);
     held.row = row;
-    held.swept.isSegmented = heads_.read(row, count, held.swept.heads[0]);
-    Tile<double> tile = reader_.read<double>(row, count);
+    swept.isSegmented = heads_.read(row, count, swept.heads[0]);
+    const Tile<double> tile = reader_.read<double>(row, count);
     held.hasNulls = tile.validity != nullptr;
+    swept.leaves = held.leaves;
     if (held.hasNulls) {
       std::copy_n(tile.validity, wordsFor(count), held.validity);
-      fillNulls(tile.values, tile.validity, count, identity_, scratch_);
-      tile.values = scratch_;
+      fillNulls(tile.values, tile.validity, count, identity_, held.leaves);
+    } else if (count % kSweepStep != 0 || (isHeldLong && reader_.reach<double>(row) == kTileLength)) {
+      std::copy_n(tile.values, count, held.leaves);
+    } else {
+      swept.leaves = tile.values;
     }
-    if (count % kSweepStep != 0) {
-      if (tile.values != scratch_)
-        tile.values = static_cast<double*>(std::memcpy(scratch_, tile.values, count * sizeof(double)));
-      std::fill_n(scratch_ + count, kSweepStep - count % kSweepStep, identity_);
-    }
-    loops_.sweeps[held.swept.isSegmented].up(tile.values, held.swept);
+    if (count % kSweepStep != 0) std::fill_n(held.leaves + count, kSweepStep - count % kSweepStep, identity_);
+    loops_.sweeps[swept.isSegmented].up(swept);
   }
 
   void climb(ScanLadder& ladder, Held& held) const { loops_.climb(ladder, held.row, held.swept); }
 
-  void down(const Held& held) {
+  void down(Held& held) {
     const size_t count = held.swept.count;
     double* results = count % kSweepStep == 0 ? scanTarget(scan_.to, held.row, scratch_) : scratch_;
     loops_.sweeps[held.swept.isSegmented].down(held.swept, scan_.exclusive, results);
@@ -98,7 +102,7 @@ inline void treeScanOnOneThread(const Scan& scan, Range range, ScanOperator op, 
   TreeScanner scanner(scan, op);
   TreeScanner::Held held;
   for (size_t row = range.start; row < range.end; row += kTileLength) {
-    scanner.up(row, range.end, held);
+    scanner.up(row, range.end, false, held);
     scanner.climb(ladder, held);
     scanner.down(held);
   }
@@ -120,7 +124,7 @@ inline void treeScan(const Scan& scan, Range range, ScanOperator op, ScanLadder&
     const std::unique_ptr<TreeScanner::Held[]> held(new TreeScanner::Held[kHeldTiles]);
     for (size_t start; (start = unclaimed.fetch_add(kHeldRows, std::memory_order_relaxed)) < range.end;) {
       const size_t tiles = std::min(kHeldTiles, (range.end - start + kTileLength - 1) / kTileLength);
-      for (size_t t = 0; t < tiles; ++t) scanner.up(start + t * kTileLength, range.end, held[t]);
+      for (size_t t = 0; t < tiles; ++t) scanner.up(start + t * kTileLength, range.end, true, held[t]);
       for (unsigned spins = 0; turn.load(std::memory_order_acquire) != start; ++spins)
         spins < 1024 ? relax() : std::this_thread::yield();
       for (size_t t = 0; t < tiles; ++t) scanner.climb(ladder, held[t]);

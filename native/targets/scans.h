@@ -3,45 +3,28 @@
 
 #include "kernels/bitmap.h"
 
-// Four consecutive values in each lane.
 template <class V>
-struct Quads {
-  V a, b, c, d;
+struct PacketPair {
+  V first, second;
 };
 
-template <class V>
-SAMEBITS_INLINE Quads<V> loadQuads(const double* from) {
+// Trades the odd groups of kLanes lanes in `first` for the even ones in `second`. Doing it twice changes nothing.
+template <size_t kLanes, class V>
+SAMEBITS_INLINE PacketPair<V> tradeLanes(V first, V second) {
 #if defined(__x86_64__)
-  if constexpr (kLengthOf<V> == 4) {
-    const V ab02 = _mm256_loadu2_m128d(from + 8, from), ab13 = _mm256_loadu2_m128d(from + 12, from + 4);
-    const V cd02 = _mm256_loadu2_m128d(from + 10, from + 2), cd13 = _mm256_loadu2_m128d(from + 14, from + 6);
-    return {_mm256_unpacklo_pd(ab02, ab13), _mm256_unpackhi_pd(ab02, ab13), _mm256_unpacklo_pd(cd02, cd13),
-            _mm256_unpackhi_pd(cd02, cd13)};
+  if constexpr (kLengthOf<V> == 4 && kLanes == 1) {
+    return {_mm256_unpacklo_pd(first, second), _mm256_unpackhi_pd(first, second)};
+  } else if constexpr (kLengthOf<V> == 4) {
+    // A blend can run on more ports than a second shuffle.
+    const V middle = _mm256_permute2f128_pd(first, second, 0x21);
+    return {_mm256_blend_pd(first, middle, 0b1100), _mm256_blend_pd(middle, second, 0b1100)};
   }
 #endif
-  Quads<V> quads{};
-  SAMEBITS_UNROLL
-  for (size_t j = 0; j < kLengthOf<V>; ++j, from += 4)
-    quads.a[j] = from[0], quads.b[j] = from[1], quads.c[j] = from[2], quads.d[j] = from[3];
-  return quads;
-}
-
-template <class V>
-SAMEBITS_INLINE void storeQuads(double* to, Quads<V> quads) {
-#if defined(__x86_64__)
-  if constexpr (kLengthOf<V> == 4) {
-    const V ab02 = _mm256_unpacklo_pd(quads.a, quads.b), ab13 = _mm256_unpackhi_pd(quads.a, quads.b);
-    const V cd02 = _mm256_unpacklo_pd(quads.c, quads.d), cd13 = _mm256_unpackhi_pd(quads.c, quads.d);
-    store(to, _mm256_insertf128_pd(ab02, _mm256_castpd256_pd128(cd02), 1));
-    store(to + 4, _mm256_insertf128_pd(ab13, _mm256_castpd256_pd128(cd13), 1));
-    store(to + 8, _mm256_permute2f128_pd(ab02, cd02, 0x31));
-    store(to + 12, _mm256_permute2f128_pd(ab13, cd13, 0x31));
-    return;
+  if constexpr (kLengthOf<V> == 2) {
+    return {V{first[0], second[0]}, V{first[1], second[1]}};
+  } else {
+    return {first, second};
   }
-#endif
-  SAMEBITS_UNROLL
-  for (size_t j = 0; j < kLengthOf<V>; ++j, to += 4)
-    to[0] = quads.a[j], to[1] = quads.b[j], to[2] = quads.c[j], to[3] = quads.d[j];
 }
 
 // Bit i is set where byte i of 64 is not 0.

@@ -87,8 +87,8 @@ onEveryBackend('a mask that changes between the count and the scatter', () => {
     const mask = maskOf(seededRandom(3), 50_000, 0.5);
     const count = rowsIn(mask).length;
     const out = new Float64Array(mask.length);
-    const steps = compactSteps(new Float64Array(mask.length).fill(1), mask, { out });
-    steps.next();
+    const steps = sliced(() => compactSteps(new Float64Array(mask.length).fill(1), mask, { out }));
+    for (let counted = 0; counted < mask.length; counted += 8192) steps.next();
     mask.fill(byte, 20_000);
     expectError(() => finish(steps), RangeError, 'mask', 'unchanged');
     expectSameBits(out.subarray(count), new Float64Array(mask.length - count));

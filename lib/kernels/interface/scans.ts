@@ -49,7 +49,7 @@ export interface Compaction {
   readonly inPlace: boolean;
 }
 
-/** A scan's `start` is a multiple of 1,024. A mask's is that of a part, and `end` at most MOST_MASK_PARTS further. */
+/** The rows are a slice, as `chain` cuts them. Those of a mask are at most MOST_MASK_PARTS whole parts. */
 export interface ScanKernels {
   /** The ladder holds the rows before `start`, and takes in these. */
   treeScan(scan: Scan, start: number, end: number, operator: ScanOperator, ladder: Ladder<number>): void;

@@ -4,7 +4,7 @@ import { rangeError } from '../../errors.js';
 import { type Compaction, type MaskParts, MOST_MASK_PARTS } from '../interface/scans.js';
 import { scanKernels } from '../scans.js';
 import { SHORTEST_SLICE, type Source } from '../source.js';
-import { chain, type Steps, sliceLength } from '../steps.js';
+import { andThen, chain, done, type Steps, sliceLength } from '../steps.js';
 
 export interface CountedMask extends MaskParts {
   /** The rows for one kernel call, which are whole parts. */
@@ -12,13 +12,13 @@ export interface CountedMask extends MaskParts {
 }
 
 /** Counts the set rows. `x` is what the second pass will read beside them. */
-export function* countMask(mask: Source, x: Source | undefined): Steps<CountedMask> {
+export function countMask(mask: Source, x: Source | undefined): Steps<CountedMask> {
   const slice = sliceLength(mask, 3, x);
   let partLength = SHORTEST_SLICE;
   while (partLength * MOST_MASK_PARTS < Math.min(slice, mask.length)) partLength *= 2;
   const parts = { mask, partLength, bounds: [0], slice };
-  yield* chain(0, mask.length, slice, (from, to) => scanKernels(to - from).countKept(parts, from, to));
-  return parts;
+  const slices = chain(0, mask.length, slice, (from, to) => scanKernels(to - from).countKept(parts, from, to));
+  return andThen(slices, () => done(parts));
 }
 
 export function keptCount({ bounds }: MaskParts): number {

@@ -2,16 +2,16 @@
 
 import { rangeError } from '../../errors.js';
 import { attachedLength } from '../../input/arrays.js';
-import { Column } from '../../input/column.js';
-import { checkOut, copyInto, givesColumn, Overlap, overlapOf } from '../../input/output.js';
+import { checkOut, Overlap } from '../../input/output.js';
 import { checkSameShape, toMask, toSource } from '../../input/source.js';
 import { allocate } from '../../kernels/allocate.js';
 import { bytesFor } from '../../kernels/js/bitmap.js';
-import { countMask, keptCount, scatterKept } from '../../kernels/sliced/compact.js';
+import { type CountedMask, countMask, keptCount, scatterKept } from '../../kernels/sliced/compact.js';
 import { ElementType, type NumberArray, type Source } from '../../kernels/source.js';
-import type { Steps } from '../../kernels/steps.js';
+import { andThen, type Steps } from '../../kernels/steps.js';
 import { checkOptions } from '../../options.js';
 import { checkMask, type UncheckedOptions } from './options.js';
+import { deliver, needsBitmap, overlapWith } from './results.js';
 
 const OPTIONS = ['out'];
 const MOST_INDEXED_ROWS = 2 ** 32;
@@ -41,22 +41,18 @@ function allPresent(length: number): Uint8Array {
 }
 
 /** The kept rows of `x`, or without it their numbers. */
-function* run(
-  x: Source | undefined,
-  mask: Source,
-  type: ElementType,
-  room: NumberArray | undefined,
-): Steps<NumberArray | Column> {
-  const isColumn = x !== undefined && (x.nullable || x.givesColumn) ? yield* givesColumn(x) : false;
-  const parts = yield* countMask(mask, x);
-  const kept = keptCount(parts);
-  const out = room && frontOf(room, kept);
-  const overlap = out === undefined ? Overlap.Other : Math.max(overlapOf(out, mask), overlapOf(out, x ?? mask));
-  const values = overlap === Overlap.Other ? newArray(x, type, kept) : (out as NumberArray);
-  const validity = isColumn ? allPresent(kept) : undefined;
-  if (kept > 0) yield* scatterKept(parts, { x, type, values, validity, inPlace: overlap === Overlap.InPlace });
-  if (out !== undefined && values !== out) yield* copyInto(out, values, mask);
-  return isColumn ? new Column(out ?? values, validity) : (out ?? values);
+function run(x: Source | undefined, mask: Source, type: ElementType, room: NumberArray | undefined): Steps<unknown> {
+  const scatter = (parts: CountedMask, isColumn: boolean): Steps<unknown> => {
+    const kept = keptCount(parts);
+    const out = room && frontOf(room, kept);
+    const overlap = overlapWith(out, mask, x);
+    const values = overlap === Overlap.Other ? newArray(x, type, kept) : (out as NumberArray);
+    const validity = isColumn ? allPresent(kept) : undefined;
+    if (kept === 0) return deliver(values, validity, out, mask);
+    const steps = scatterKept(parts, { x, type, values, validity, inPlace: overlap === Overlap.InPlace });
+    return andThen(steps, () => deliver(values, validity, out, mask));
+  };
+  return andThen(needsBitmap(x), (isColumn) => andThen(countMask(mask, x), (parts) => scatter(parts, isColumn)));
 }
 
 export function compactSteps(values: unknown, mask: unknown, options: UncheckedOptions): Steps<unknown> {

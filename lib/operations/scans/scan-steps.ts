@@ -2,8 +2,7 @@
 
 import { rangeError, typeError } from '../../errors.js';
 import { elementTypeOf } from '../../input/arrays.js';
-import { Column } from '../../input/column.js';
-import { checkOut, copyInto, FLOAT_TYPES, givesColumn, Overlap, overlapOf } from '../../input/output.js';
+import { checkOut, FLOAT_TYPES, Overlap } from '../../input/output.js';
 import { toSource } from '../../input/source.js';
 import { ARRAY_CLASSES, allocate } from '../../kernels/allocate.js';
 import { withoutNaN } from '../../kernels/formula.js';
@@ -11,12 +10,13 @@ import { type Scan, ScanOperator } from '../../kernels/interface/scans.js';
 import { bytesFor } from '../../kernels/js/bitmap.js';
 import { exactDecimalScan, integerScan, runningScan, treeScan } from '../../kernels/sliced/scans.js';
 import { ElementType, isBigInteger, isInteger, isSingle, type NumberArray, type Source } from '../../kernels/source.js';
-import type { Steps } from '../../kernels/steps.js';
+import { andThen, type Steps } from '../../kernels/steps.js';
 import { checkChoice, checkOptions, listOf } from '../../options.js';
 import { CUMSUM_RECIPES, type CumsumOrder, type CumsumRecipe } from '../../orders/cumsum.js';
 import { skipsNaN } from '../reduction.js';
 import { monoidScanSteps } from './monoid.js';
 import { checkExclusive, checkHeads, type UncheckedOptions } from './options.js';
+import { deliver, needsBitmap, overlapWith } from './results.js';
 
 const SCAN_OPTIONS = ['exclusive', 'heads', 'nan', 'out'];
 const CUMSUM_OPTIONS = ['order', 'heads', 'nan', 'out'];
@@ -57,26 +57,27 @@ function compute(scan: Scan, { x, operator, recipe }: Request): Steps<void> {
   return runningScan(scan, recipe.single === 'steps' && isSingle(x), recipe.initial ?? 0);
 }
 
-function* run(request: Request): Steps<NumberArray | Column> {
+/** Finds a bad element among the heads, or an overflow, before `out` is written. */
+function* computeOnceSafe(scan: Scan, request: Request): Steps<void> {
+  yield* needsBitmap(scan.heads);
+  if (scan.type > ElementType.Float32) yield* compute({ ...scan, values: undefined }, request);
+  yield* compute(scan, request);
+}
+
+function run(request: Request, isColumn: boolean): Steps<unknown> {
   const { x, heads, exclusive, type, out } = request;
-  const isColumn = x.nullable || x.givesColumn ? yield* givesColumn(x) : false;
-  // Only for its check of a plain array's elements, which must come before `out` is written.
-  if (out !== undefined && heads?.nullable) yield* givesColumn(heads);
-  const overlap =
-    out === undefined
-      ? Overlap.Other
-      : Math.max(overlapOf(out, x), heads === undefined ? Overlap.None : overlapOf(out, heads));
+  const overlap = overlapWith(out, x, heads);
   const values = overlap === Overlap.Other ? allocate(type, x.length) : (out as NumberArray);
   const validity = isColumn ? new Uint8Array(bytesFor(x.length)) : undefined;
   const blank = isColumn ? 0 : request.recipe.fillsSkipped ? undefined : Number.NaN;
   // A new array's pages are in the cache from being zeroed.
   const streaming = overlap === Overlap.None && values.byteLength >= FEWEST_STREAMED_BYTES;
   const scan = { x, heads, exclusive, blank, type, values, validity, streaming };
-  // A dry run, so that an overflow leaves `out` as it was.
-  if (values === out && type > ElementType.Float32) yield* compute({ ...scan, values: undefined }, request);
-  yield* compute(scan, request);
-  if (out !== undefined && values !== out) yield* copyInto(out, values, x);
-  return isColumn ? new Column(out ?? values, validity) : (out ?? values);
+  const steps =
+    values === out && (heads?.nullable || type > ElementType.Float32)
+      ? computeOnceSafe(scan, request)
+      : compute(scan, request);
+  return andThen(steps, () => deliver(values, validity, out, x));
 }
 
 function begin(
@@ -92,7 +93,8 @@ function begin(
   const keepsType = isSingle(x) ? recipe.single !== undefined : isBigInteger(x) && operator === ScanOperator.Add;
   const out = checkOut(given, keepsType ? [x.type] : FLOAT_TYPES, x.length);
   const type = out !== undefined ? (elementTypeOf(out) as ElementType) : keepsType ? x.type : ElementType.Float64;
-  return run({ x, heads: checkHeads(heads, x.length), operator, recipe, exclusive, type, out });
+  const request = { x, heads: checkHeads(heads, x.length), operator, recipe, exclusive, type, out };
+  return andThen(needsBitmap(x), (isColumn) => run(request, isColumn));
 }
 
 export function scanSteps(values: unknown, operator: unknown, options: UncheckedOptions): Steps<unknown> {
