@@ -1,9 +1,9 @@
 // The order `exact` for groups.
 
+import { allocate } from '../kernels/allocate.js';
 import { GroupTotals } from '../kernels/exact/group-totals.js';
-import { Total } from '../kernels/exact/total.js';
 import { addToGroups } from '../kernels/sliced/exact.js';
-import type { Source } from '../kernels/source.js';
+import { ElementType, type Source } from '../kernels/source.js';
 import { chain, type Steps } from '../kernels/steps.js';
 
 const GROUPS_A_STEP = 1024;
@@ -12,13 +12,7 @@ const GROUPS_A_STEP = 1024;
 export function* exactGroupTotals(x: Source, ids: Source, groups: number, mean: boolean): Steps<Float64Array> {
   const totals = new GroupTotals(groups);
   yield* addToGroups(x, ids, totals);
-  const results = new Float64Array(groups);
-  const total = new Total();
-  yield* chain(0, groups, GROUPS_A_STEP, (from, to) => {
-    for (let group = from; group < to; group++) {
-      totals.at(group, total);
-      results[group] = mean ? total.mean() : total.rounded();
-    }
-  });
+  const results = allocate(ElementType.Float64, groups) as Float64Array;
+  yield* chain(0, groups, GROUPS_A_STEP, (from, to) => totals.round(from, to, mean, results));
   return results;
 }

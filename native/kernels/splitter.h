@@ -77,6 +77,7 @@ class Splitter {
   using P = Packet<double>;
 
   static constexpr size_t kStep = 4 * kWidth<double>;
+  static constexpr size_t kRowsALine = 8;
   static constexpr int kMostLevels = 5;
   static constexpr size_t kBlocksBetweenRetries = 16;
   // The remainders of a block add up to at most 2^11·2^(k−53), which is a quarter of 2^(k−40).
@@ -120,6 +121,12 @@ class Splitter {
     return range.least();
   }
 
+  // A row takes too many instructions for the processor to look far enough ahead by itself.
+  static SAMEBITS_INLINE void prefetchAhead(const double* row) {
+    constexpr uintptr_t kBytesAhead = 2048;
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(row) + kBytesAhead));
+  }
+
   // Adds the block, or else plans the next attempt.
   template <int kLevels, size_t kAbreast>
   bool split(const double* values, size_t count) {
@@ -132,6 +139,8 @@ class Splitter {
     }
     ExponentRange range;
     for (size_t i = 0; i < count; i += kAbreast * kWidth<double>) {
+      SAMEBITS_UNROLL
+      for (size_t j = 0; j < kAbreast * kWidth<double>; j += kRowsALine) prefetchAhead(values + i + j);
       P rows[kAbreast];
       SAMEBITS_UNROLL
       for (size_t j = 0; j < kAbreast; ++j) {

@@ -23,7 +23,7 @@ export function productError(a: number, b: number, product: number): number {
 const TINY = 1e-200;
 const SLACK = 1e-12;
 
-/** (high + low) / count, rounded once, or NaN in the rare case that doubles cannot decide it. The count is positive. */
+/** (high + low) / count, rounded once, or NaN in the rare case that doubles cannot decide it. */
 export function quickQuotient(high: number, low: number, count: number): number {
   const sum = high + low;
   const tail = sumError(high, low, sum);

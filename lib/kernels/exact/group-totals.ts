@@ -1,5 +1,6 @@
 // Many exact totals, at 24 bytes each while two doubles hold them.
 
+import { quickQuotient } from './error-free.js';
 import { Remainder } from './remainder.js';
 import { Total } from './total.js';
 
@@ -14,7 +15,7 @@ export const enum Slot {
 export class GroupTotals {
   slots: Float64Array;
   /** By group. The array is sparse. */
-  readonly remainders: (Remainder | undefined)[] = [];
+  private readonly remainders: (Remainder | undefined)[] = [];
 
   constructor(groups: number) {
     this.slots = new Float64Array(groups * Slot.Length);
@@ -36,7 +37,7 @@ export class GroupTotals {
     total.high = this.slots[at + Slot.High];
     total.low = this.slots[at + Slot.Low];
     total.count = this.slots[at + Slot.Count];
-    total.remainder = this.remainders[group];
+    total.remainder = this.remainderOf(group);
     return total;
   }
 
@@ -45,6 +46,24 @@ export class GroupTotals {
     this.slots[at + Slot.High] = high;
     this.slots[at + Slot.Low] = low;
     this.slots[at + Slot.Count] = count;
-    if (remainder !== this.remainders[group]) this.remainders[group] = remainder;
+    if (remainder !== this.remainderOf(group)) this.remainders[group] = remainder;
+  }
+
+  /** Writes the rounded sums or means of some groups. */
+  round(start: number, end: number, mean: boolean, results: Float64Array): void {
+    const { slots } = this;
+    for (let group = start, at = start * Slot.Length; group < end; group++, at += Slot.Length) {
+      const high = slots[at + Slot.High];
+      const low = slots[at + Slot.Low];
+      const count = slots[at + Slot.Count];
+      const quick = mean ? quickQuotient(high, low, count) : high + low;
+      if (this.remainderOf(group) === undefined && (count === 0 || !Number.isNaN(quick))) results[group] = quick;
+      else results[group] = mean ? this.at(group).mean() : this.at(group).rounded();
+    }
+  }
+
+  // Reading past the end of an array is slow.
+  private remainderOf(group: number): Remainder | undefined {
+    return group < this.remainders.length ? this.remainders[group] : undefined;
   }
 }
