@@ -7,3 +7,7 @@ mv "$CI_WORK/$tarball" "$CI_WORK/samebits.tgz"
 
 install_in "$CI_WORK/released" --ignore-scripts "$CI_WORK/samebits.tgz"
 smoke "$CI_WORK/released" native
+
+npx publint run --strict "$CI_WORK/samebits.tgz"
+# Node 10's resolution, which ignores "exports", is older than any Node that the package runs on.
+npx attw --profile node16 --format ascii "$CI_WORK/samebits.tgz"

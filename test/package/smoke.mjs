@@ -2,11 +2,13 @@
 //   node smoke.mjs <test/files> <"native", or a pattern for the reason of a fallback>
 
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { tableFromIPC } from 'apache-arrow';
 import { info, sum } from 'samebits';
+import { explain } from 'samebits/audit';
 import * as promises from 'samebits/promises';
 
 const [files, expectedBackend] = process.argv.slice(2);
@@ -24,5 +26,12 @@ const values = tableFromIPC(readFileSync(join(files, 'batches.arrow'))).getChild
 assert.equal(sum(values), fromHex(expected.sum.polars));
 assert.equal(sum(values, { order: 'polars' }), fromHex(expected['batches.arrow'].polars));
 assert.equal(await promises.sum(values), fromHex(expected.sum.polars));
+assert.equal(explain(values, fromHex(expected.sum.pandas)).verdict, 'reproduced');
+
+// Each format loads other optional dependencies.
+for (const name of ['polars-lz4.arrow', 'polars.parquet', 'polars.csv']) {
+  const printed = execFileSync('node_modules/.bin/samebits', ['sum', join(files, name), '--column', 'value', '--json']);
+  assert.equal(JSON.parse(printed).hex, expected.sum.polars, name);
+}
 
 console.log(`The installed package works in Node ${process.version} on ${backend}. ${fallbackReason ?? ''}`);

@@ -1,0 +1,8 @@
+# The suite on a build by Clang, with warnings as errors.
+source .ci/tools.sh
+need_debian clang-14
+
+enter_copy clang
+CC=clang-14 CXX=clang++-14 build_addon -Dsamebits_werror=true
+expect_backends '.*sse2,scalar,js'
+run_tests "'(avx2|sse2|scalar)', [13]"
