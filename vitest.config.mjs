@@ -6,6 +6,7 @@ if (process.env.SAMEBITS_TEST_NODE) process.execPath = process.env.SAMEBITS_TEST
 export default defineConfig({
   test: {
     include: ['test/**/*.test.mjs'],
+    maxWorkers: '100%',
     testTimeout: 600_000,
     hookTimeout: 600_000,
     // Without this, a busy machine would run the tests of two and three threads on one.
