@@ -11,6 +11,13 @@ export function powerOfTwo(exponent: number): number {
   return view.getFloat64(0);
 }
 
+const LARGEST_EXACT_SCALE = 22;
+
+/** 10^scale, if a double holds it exactly. */
+export function exactPowerOfTen(scale: number): number | undefined {
+  return scale >= 0 && scale <= LARGEST_EXACT_SCALE ? Number(10n ** BigInt(scale)) : undefined;
+}
+
 /** ⌊log₂|x|⌋ of a normal number. */
 export function exponentOf(x: number): number {
   view.setFloat64(0, x);

@@ -1,6 +1,7 @@
 export type { ErrorCode } from './errors.js';
 export { Column, type ColumnOptions, column } from './input/column.js';
 export { type Expression, expr, where } from './input/expression.js';
+export type { Key, KeyInput } from './input/keys.js';
 export { type Layout, type Matrix, type MatrixOptions, matrix } from './input/matrix.js';
 export type { Writable } from './input/overwrite.js';
 export { type Strided, type StridedOptions, strided } from './input/strided.js';
@@ -16,9 +17,19 @@ export type {
   ValueOf,
 } from './input/types.js';
 export { type Backend, type Configuration, configure, type Info, info } from './kernels/backend.js';
-export * from './operations/accumulators/index.js';
+export type { AccumulatorJSON } from './operations/accumulators/envelope.js';
+export { type Amounts, ExactSum } from './operations/accumulators/exact-sum.js';
+export { GroupedExactSum, type KeyedAmounts } from './operations/accumulators/grouped-exact-sum.js';
+export type { GroupKey } from './operations/accumulators/stored-key.js';
 export { normalize, project } from './operations/directions.js';
-export * from './operations/groups/index.js';
+export { groupBy } from './operations/groups/group-by.js';
+export type {
+  GroupByOptions,
+  Groups,
+  GroupTotalOptions,
+  GroupVarianceOptions,
+  KeyOf,
+} from './operations/groups/types.js';
 export { axpby, axpy, scale } from './operations/in-place.js';
 export type { AxisOptions, NanOptions } from './operations/reduction.js';
 export type { NormOptions, OrderOptions, VarianceOptions } from './operations/reduction-types.js';
@@ -37,6 +48,15 @@ export {
   sum,
   variance,
 } from './operations/reductions.js';
-export * from './operations/scans/index.js';
+export { compact, cumsum, indicesOf, scan } from './operations/scans/scans.js';
+export type {
+  CumsumOptions,
+  Monoid,
+  MonoidScanOptions,
+  OutOptions,
+  ScanOperator,
+  ScanOptions,
+} from './operations/scans/types.js';
 export { cross, type Tuple, type Vector3 } from './operations/tuples.js';
-export type { OrderOf } from './orders/table.js';
+export type { GroupOrderName } from './orders/groups.js';
+export type { CumsumOrder, OrderOf } from './orders/table.js';

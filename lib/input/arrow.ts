@@ -1,7 +1,7 @@
 // apache-arrow vectors as sources. The package itself is never imported.
 
 import { rangeError, unusableError } from '../errors.js';
-import { powerOfTwo, roundDecimal } from '../float.js';
+import { exactPowerOfTen, powerOfTwo, roundDecimal } from '../float.js';
 import { bytesFor, clearBit } from '../kernels/js/bitmap.js';
 import {
   type Decoder,
@@ -80,12 +80,10 @@ const decodeHalves: Decoder = (piece, first, count, to, at) => {
   return 0;
 };
 
-// Powers of ten up to this one are doubles.
-const LARGEST_EXACT_SCALE = 22;
 const LARGEST_SCALE = 1000;
 
 function decimalDecoder(words: number, scale: number): Decoder {
-  const divisor = scale >= 0 && scale <= LARGEST_EXACT_SCALE ? Number(10n ** BigInt(scale)) : undefined;
+  const divisor = exactPowerOfTen(scale);
   return (piece, first, count, to, at) => {
     const limbs = piece.values as Uint32Array;
     for (let i = 0; i < count; i++) {

@@ -6,12 +6,13 @@ import { toSourcePair } from '../input/source.js';
 import { magnitudes } from '../kernels/formula.js';
 import { countPresent, integerSum } from '../kernels/sliced/chains.js';
 import { extreme } from '../kernels/sliced/extremes.js';
-import { isBigInteger, isInteger, type Source } from '../kernels/source.js';
+import { isBigInteger, type Source } from '../kernels/source.js';
 import { andThen, done, type Steps } from '../kernels/steps.js';
 import { checkNumber, checkOptions } from '../options.js';
+import { averagesExactly, totalsExactly } from '../orders/order.js';
 import { largestMagnitude, pNorm } from '../orders/p-norm.js';
 import { findOrder, inputFor, type OrderWith } from '../orders/table.js';
-import { type Reduction, reduceInput, skipsNaN } from './reduction.js';
+import { checkDdof, type Reduction, reduceInput, skipsNaN } from './reduction.js';
 
 type Options = Partial<Record<'order' | 'nan' | 'axis' | 'ddof' | 'p', unknown>> | undefined;
 export type ReductionSteps = (values: unknown, options: Options) => Steps<unknown>;
@@ -50,12 +51,10 @@ function ordered<Op extends 'sum' | 'mean' | 'product' | 'squaredNorm'>(
   };
 }
 
-export const sumSteps = ordered('sum', 'pairwise', (x, order) =>
-  isInteger(x) || x.decimal !== undefined ? exactTotal(x) : order.sum(x),
-);
+export const sumSteps = ordered('sum', 'pairwise', (x, order) => (totalsExactly(x) ? exactTotal(x) : order.sum(x)));
 
 export const meanSteps = ordered('mean', 'pairwise', (x, order) =>
-  (isInteger(x) && !order.isEngine) || x.decimal !== undefined ? exactMean(x) : order.mean(x),
+  averagesExactly(order, x) ? exactMean(x) : order.mean(x),
 );
 
 export const productSteps = ordered('product', 'sequential', (x, order) => order.product(x));
@@ -66,10 +65,8 @@ function spread<Op extends 'variance' | 'std'>(operation: Op): ReductionSteps {
   const reduce = (x: Source, order: OrderWith<'variance' | 'std'>, ddof: number): Steps<number> =>
     order[operation](x, ddof);
   return (values, options) => {
-    const { order = 'two-pass', nan, axis, ddof = 1 } = checkOptions(options, VARIANCE_OPTIONS);
-    const parameter = checkNumber('ddof', ddof);
-    if (!(parameter >= 0 && parameter < Infinity))
-      throw rangeError('ERR_SAMEBITS_RANGE', 'ddof', 'a finite number of at least 0', parameter);
+    const { order = 'two-pass', nan, axis, ddof } = checkOptions(options, VARIANCE_OPTIONS);
+    const parameter = checkDdof(ddof);
     return reduceInput({ operation, order: findOrder(operation, order), parameter, reduce }, values, nan, axis);
   };
 }

@@ -1,12 +1,12 @@
 // What every reduction does with its options.
 
-import { typeError } from '../errors.js';
+import { rangeError, typeError } from '../errors.js';
 import { Matrix } from '../input/matrix.js';
 import { toSource } from '../input/source.js';
 import { withoutNaN } from '../kernels/formula.js';
 import type { NumberArray, Source } from '../kernels/source.js';
 import type { Steps } from '../kernels/steps.js';
-import { checkChoice } from '../options.js';
+import { checkChoice, checkNumber } from '../options.js';
 import type { Operation, Order } from '../orders/order.js';
 import { inputFor } from '../orders/table.js';
 import { reduceAlong } from './axis.js';
@@ -39,7 +39,13 @@ export function skipsNaN(nan: unknown): boolean {
   return nan !== undefined && checkChoice('nan', nan, NAN_POLICIES) === 'skip';
 }
 
-export function reduceVector(
+export function checkDdof(value: unknown = 1): number {
+  const ddof = checkNumber('ddof', value);
+  if (ddof >= 0 && ddof < Infinity) return ddof;
+  throw rangeError('ERR_SAMEBITS_RANGE', 'ddof', 'a finite number of at least 0', ddof);
+}
+
+function reduceVector(
   { operation, order, parameter, reduce }: Reduction,
   x: Source,
   skipNaN: boolean,

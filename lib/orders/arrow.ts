@@ -7,7 +7,6 @@ const sum: Recipe = (x) => sumOfChunks(x, false, arrowSum);
 export const arrow = {
   name: 'arrow',
   isEngine: true,
-  refusesBlocks: ['sum', 'mean'],
   sum,
   mean: (x) => average(sum(x), x),
 } as const satisfies Order;

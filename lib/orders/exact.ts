@@ -55,4 +55,6 @@ export const exact = {
   squaredNorm: (x) => dot(x, x),
   norm: (x) => andThen(products(x, x), root),
   normL1,
+  groupSum: { step: 'exact' },
+  groupMean: { step: 'exact' },
 } as const satisfies Order;

@@ -8,7 +8,7 @@ import { countGroups, foldGroups } from '../kernels/sliced/groups.js';
 import { ElementType, type FloatArray, isSingle, type Source } from '../kernels/source.js';
 import type { Steps } from '../kernels/steps.js';
 import { exactGroupTotals } from './exact-groups.js';
-import type { GroupRecipe } from './groups.js';
+import type { GroupRecipe } from './order.js';
 
 function floatType(single: boolean): ElementType {
   return single ? ElementType.Float32 : ElementType.Float64;

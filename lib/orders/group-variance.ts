@@ -7,7 +7,7 @@ import { countGroups, foldInto } from '../kernels/sliced/groups.js';
 import { ElementType, type Source } from '../kernels/source.js';
 import type { Steps } from '../kernels/steps.js';
 import { foldedTotals } from './group-totals.js';
-import { COMPENSATED } from './groups.js';
+import { kahan } from './kahan.js';
 import { scaled } from './scaling.js';
 import { rescalingFor, varianceFromMoments } from './two-pass.js';
 
@@ -15,7 +15,7 @@ const CELL = CELL_LENGTHS[Fold.Deviations];
 const CENTER = CELL - 1;
 
 function* deviationCells(x: Source, grouping: Grouping, counts: Float64Array): Steps<Float64Array> {
-  const means = yield* foldedTotals(COMPENSATED, x, grouping, counts);
+  const means = yield* foldedTotals(kahan.groupMean, x, grouping, counts);
   const elements = yield* filled<Float64Array>(ElementType.Float64, CELL * grouping.size, 0);
   yield* forEachIndex(grouping.size, ElementCost.Arithmetic, (g) => {
     elements[CELL * g + CENTER] = means[g];

@@ -6,4 +6,6 @@ export const kahan = {
   name: 'kahan',
   sum: compensatedSum,
   mean: (x) => average(compensatedSum(x), x),
+  groupSum: { step: 'compensated' },
+  groupMean: { step: 'compensated' },
 } as const satisfies Order;

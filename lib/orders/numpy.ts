@@ -35,8 +35,7 @@ export function* variance(x: Source, ddof: number, sum: Recipe = wholeSum): Step
   return yield* withCount(sum(squaredDeviations(x, mean, isSingle(x))), x, divide);
 }
 
-const OPERATIONS = ['sum', 'mean', 'product', 'variance', 'std'] as const;
-const TRAITS = { isEngine: true, refusesBlocks: OPERATIONS, keepsSingle: OPERATIONS };
+const TRAITS = { isEngine: true, keepsSingle: ['sum', 'mean', 'product', 'variance', 'std'] } as const;
 
 /** numpy from 2.3 on. */
 export const numpy = {
@@ -47,6 +46,7 @@ export const numpy = {
   product: engineProduct,
   variance,
   std: (x, ddof) => squareRoot(variance(x, ddof), isSingle(x)),
+  cumsum: { initial: -0, single: 'steps', fillsSkipped: true },
 } as const satisfies Order;
 
 /** numpy 2.2, which buffers all input. */

@@ -1,8 +1,9 @@
 // What an order is: a name, and a recipe for each operation that it has.
 
 import { roundIf } from '../float.js';
+import type { Recovery } from '../kernels/interface/groups.js';
 import { countPresent } from '../kernels/sliced/chains.js';
-import type { Source } from '../kernels/source.js';
+import { type ElementType, isInteger, type Source } from '../kernels/source.js';
 import { andThen, done, type Steps } from '../kernels/steps.js';
 
 export type Recipe = (x: Source) => Steps<number>;
@@ -14,7 +15,6 @@ export interface Recipes {
   product: Recipe;
   dot(x: Source, y: Source): Steps<number>;
   squaredNorm: Recipe;
-
   norm: Recipe;
   /** Without it, the order's `sum` of the magnitudes serves. */
   normL1: Recipe;
@@ -24,15 +24,59 @@ export interface Recipes {
 
 export type Operation = keyof Recipes;
 
-export interface Order extends Partial<Recipes> {
+/** How an order takes a running total of floats. Integers and decimals are totalled exactly in every order. */
+export interface CumsumRecipe {
+  /** The two sweeps of `scan`, and not a chain. */
+  readonly isTree?: boolean;
+  /** What the chain starts from. With −0, the first output is the first input. */
+  readonly initial?: number;
+  /** On Float32 input, whether every step is rounded to Float32, or only each output. Otherwise neither is. */
+  readonly single?: 'steps' | 'outputs';
+  /** Whether a skipped NaN's row gets the total so far, where the result has no bitmap to make it null. */
+  readonly fillsSkipped?: boolean;
+}
+
+/** How an order totals one group of floats. A mean is that total over the count. */
+export interface GroupRecipe {
+  readonly step: 'running' | 'compensated' | 'exact';
+  /** Of a compensated step. The default is Keep. */
+  readonly recovery?: Recovery;
+  /** On Float32 input, whether every step is rounded to Float32, or only each output. Otherwise neither is. */
+  readonly single?: 'steps' | 'outputs';
+  /** Whether a group of one row is that row, so that −0 stays −0. */
+  readonly keepsLoneRow?: boolean;
+  /** Of an engine whose mean of integers starts from their exact total. Other engines take them as doubles. */
+  readonly integerMean?: (total: bigint, count: number, type: ElementType) => number;
+}
+
+/** All that an order can have. */
+export interface Offers extends Recipes {
+  cumsum: CumsumRecipe;
+  groupSum: GroupRecipe;
+  groupMean: GroupRecipe;
+}
+
+export type Offer = keyof Offers;
+
+export interface Order extends Partial<Offers> {
   readonly name: string;
-  /** Whether it copies an engine, down to that engine's mean of integers. */
+  /** Whether it copies an engine, down to its mean of integers, and so refuses what that engine has no bits for. */
   readonly isEngine?: boolean;
   readonly nanIsNull?: boolean;
-  /** The operations that it refuses on a block, because its engine's bits for one are not known. */
-  readonly refusesBlocks?: readonly Operation[];
+  /** The operations that it refuses on a block. With `isEngine`, all are. */
+  readonly refusesBlocks?: readonly Offer[];
   /** The operations whose result is a Float32 when the input is. */
   readonly keepsSingle?: readonly Operation[];
+}
+
+/** Whether sums of `x` are exact, whatever the order. */
+export function totalsExactly(x: Source): boolean {
+  return isInteger(x) || x.decimal !== undefined;
+}
+
+/** Whether a mean of `x` is its exact total over the count, rounded once. */
+export function averagesExactly(order: Order, x: Source): boolean {
+  return (isInteger(x) && !order.isEngine) || x.decimal !== undefined;
 }
 
 /** Joins a total with the count, which is taken second: by then a plain array's is known. */

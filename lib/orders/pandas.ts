@@ -1,3 +1,4 @@
+import { Recovery } from '../kernels/interface/groups.js';
 import { countPresent } from '../kernels/sliced/chains.js';
 import { numpySum } from '../kernels/sliced/trees.js';
 import { isSingle, type Source } from '../kernels/source.js';
@@ -12,17 +13,17 @@ function* variance(x: Source, ddof: number): Steps<number> {
   return yield* overCount(wholeSum(squaredDeviations(x, mean, false)), x, ddof);
 }
 
-const OPERATIONS = ['sum', 'mean', 'variance', 'std'] as const;
-
 /** A pandas Series that a numpy array backs, without bottleneck. */
 export const pandas = {
   name: 'pandas',
   isEngine: true,
   nanIsNull: true,
-  refusesBlocks: OPERATIONS,
-  keepsSingle: OPERATIONS,
+  keepsSingle: ['sum', 'mean', 'variance', 'std'],
   sum: wholeSum,
   mean: (x) => average(wholeSum(x), x, isSingle(x)),
   variance,
   std: (x, ddof) => squareRoot(variance(x, ddof), isSingle(x)),
+  cumsum: { initial: -0, single: 'steps' },
+  groupSum: { step: 'compensated', single: 'steps', recovery: Recovery.Reset },
+  groupMean: { step: 'compensated', single: 'steps', recovery: Recovery.ResetNaN },
 } as const satisfies Order;

@@ -12,11 +12,10 @@ function fitsSingle(x: Source): boolean {
   return isSingle(x) || (isInteger(x) && x.type <= ElementType.Uint16);
 }
 
-/** The `Series` methods of polars. */
+/** The `Series` methods of polars, and the compensated path of its `group_by`. */
 export const polars = {
   name: 'polars',
   isEngine: true,
-  refusesBlocks: ['sum', 'mean', 'dot', 'product'],
   keepsSingle: ['sum', 'dot', 'product'],
   sum,
   mean: (x) => average(sumOfChunks(x, false, pairwiseSum), x),
@@ -28,4 +27,7 @@ export const polars = {
       ? andThen(checkProductsFit(products, x, y), () => sum(products))
       : sum(products);
   },
+  cumsum: { single: 'outputs' },
+  groupSum: { step: 'compensated', single: 'steps', keepsLoneRow: true },
+  groupMean: { step: 'compensated', single: 'outputs', keepsLoneRow: true },
 } as const satisfies Order;

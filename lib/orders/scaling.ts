@@ -30,7 +30,7 @@ export function scaled(x: Source, exponent: number): Source {
 }
 
 /** The total of some products after each operand was scaled by 2^exponent. */
-export interface ScaledTotal {
+interface ScaledTotal {
   readonly total: number;
   readonly exponent: number;
 }

@@ -11,4 +11,7 @@ export const sequential = {
   mean: (x) => average(sum(x), x),
   dot: (x, y) => sum(times(x, y)),
   product: (x) => running(x, true, false),
+  cumsum: {},
+  groupSum: { step: 'running' },
+  groupMean: { step: 'running' },
 } as const satisfies Order;

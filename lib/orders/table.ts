@@ -11,12 +11,13 @@ import { exact } from './exact.js';
 import { fourAccumulator } from './four-accumulator.js';
 import { kahan } from './kahan.js';
 import { numpy, numpy22 } from './numpy.js';
-import type { Operation, Order } from './order.js';
+import type { Offer, Order } from './order.js';
 import { pairwise } from './pairwise.js';
 import { pandas } from './pandas.js';
 import { polars } from './polars.js';
 import { sequential } from './sequential.js';
 import { tiled } from './tiled.js';
+import { tree } from './tree.js';
 import { twoPass } from './two-pass.js';
 
 const TABLE = [
@@ -26,6 +27,7 @@ const TABLE = [
   sequential,
   kahan,
   tiled,
+  tree,
   fourAccumulator,
   polars,
   numpy,
@@ -38,27 +40,30 @@ const TABLE = [
 ] as const;
 
 /** The names of the orders that an operation has. */
-export type OrderOf<Op extends Operation> = Extract<(typeof TABLE)[number], Record<Op, unknown>>['name'];
+export type OrderOf<Op extends Offer> = Extract<(typeof TABLE)[number], Record<Op, unknown>>['name'];
 
-export type OrderWith<Op extends Operation> = Order & Required<Pick<Order, Op>>;
+/** The orders of `cumsum`. */
+export type CumsumOrder = OrderOf<'cumsum'>;
+
+export type OrderWith<Op extends Offer> = Order & Required<Pick<Order, Op>>;
 
 const BY_NAME = new Map<unknown, Order>(TABLE.map((order) => [order.name, order]));
 
-export function ordersOf<Op extends Operation>(operation: Op): OrderOf<Op>[] {
+export function ordersOf<Op extends Offer>(operation: Op): OrderOf<Op>[] {
   return TABLE.filter((order) => operation in order).map((order) => order.name) as OrderOf<Op>[];
 }
 
 /** Throws, listing the operation's orders, if it has none of that name. */
-export function findOrder<Op extends Operation>(operation: Op, name: unknown): OrderWith<Op> {
+export function findOrder<Op extends Offer>(operation: Op, name: unknown, title: string = operation): OrderWith<Op> {
   const order = BY_NAME.get(name);
   if (order?.[operation] === undefined)
-    checkChoice(`the order of ${operation}`, name, ordersOf(operation), 'ERR_SAMEBITS_ORDER');
+    checkChoice(`the order of ${title}`, name, ordersOf(operation), 'ERR_SAMEBITS_ORDER');
   return order as OrderWith<Op>;
 }
 
 /** The input as the order reads it. */
-export function inputFor(order: Order, operation: Operation, x: Source, skipNaN: boolean): Source {
-  if (x.panelLength !== 0 && order.refusesBlocks?.includes(operation)) {
+export function inputFor(order: Order, operation: Offer, x: Source, skipNaN: boolean): Source {
+  if (x.panelLength !== 0 && (order.isEngine || order.refusesBlocks?.includes(operation))) {
     const expected = `an order that has ${operation} for a block, a matrix with an outer stride`;
     throw rangeError('ERR_SAMEBITS_ORDER', 'order', expected, `"${order.name}", whose bits for one are not known`);
   }

@@ -1,17 +1,16 @@
 // Each group's exact total of integers or decimals, which no order changes.
 
 import { rangeError } from '../../errors.js';
-import { roundDecimal } from '../../float.js';
+import { exactPowerOfTen, roundDecimal } from '../../float.js';
 import { ARRAY_CLASSES, allocate } from '../../kernels/allocate.js';
 import { Fold, type Grouping } from '../../kernels/interface/groups.js';
 import { ElementCost, forEachIndex } from '../../kernels/sliced/elements.js';
 import { countGroups, foldGroups } from '../../kernels/sliced/groups.js';
 import { type BigIntArray, ElementType, halvesOf, isBigInteger, type Source } from '../../kernels/source.js';
 import type { Steps } from '../../kernels/steps.js';
-import type { GroupOrder } from '../../orders/groups.js';
+import type { GroupRecipe } from '../../orders/order.js';
 
 const LIMB = 0x1_0000_0000;
-const LARGEST_EXACT_SCALE = 22;
 
 /** For each 32-bit limb, lowest first, the cells of Fold.IntegerSum. */
 type LimbTotals = readonly Float64Array[];
@@ -54,7 +53,7 @@ export function* integerTotals(x: Source, grouping: Grouping, mean: boolean): St
   if (isBigInteger(x) && !mean) return yield* bigTotals(limbs, x.type, grouping.size);
   const counts = mean ? yield* countGroups(x, grouping) : undefined;
   const scale = x.decimal?.scale ?? 0;
-  const power = scale >= 0 && scale <= LARGEST_EXACT_SCALE ? Number(10n ** BigInt(scale)) : Number.NaN;
+  const power = exactPowerOfTen(scale) ?? Number.NaN;
   const results = allocate(ElementType.Float64, grouping.size) as Float64Array;
   yield* forEachIndex(grouping.size, ElementCost.Allocation, (g) => {
     const total = totalOf(limbs, g);
@@ -69,7 +68,7 @@ export function* integerTotals(x: Source, grouping: Grouping, mean: boolean): St
 export function* engineIntegerMeans(
   x: Source,
   grouping: Grouping,
-  meanOf: Required<GroupOrder>['integerMean'],
+  meanOf: Required<GroupRecipe>['integerMean'],
 ): Steps<Float64Array> {
   const limbs = yield* limbTotals(x, grouping);
   const results = yield* countGroups(x, grouping);

@@ -11,12 +11,13 @@ import { countGroups } from '../../kernels/sliced/groups.js';
 import { MOST_GROUPS } from '../../kernels/sliced/keys.js';
 import { isInteger, type NumberArray, type Source } from '../../kernels/source.js';
 import type { Steps } from '../../kernels/steps.js';
-import { checkChoice, checkInteger, checkNumber, checkOptions } from '../../options.js';
+import { checkChoice, checkInteger, checkOptions } from '../../options.js';
 import { groupTotals } from '../../orders/group-totals.js';
 import { groupSpread } from '../../orders/group-variance.js';
 import { findGroupOrder } from '../../orders/groups.js';
+import { averagesExactly, totalsExactly } from '../../orders/order.js';
 import { inputFor } from '../../orders/table.js';
-import { skipsNaN } from '../reduction.js';
+import { checkDdof, skipsNaN } from '../reduction.js';
 import { groupExtremes } from './extremes.js';
 import { engineIntegerMeans, integerTotals } from './integers.js';
 
@@ -64,25 +65,19 @@ function total(operation: 'sum' | 'mean'): AggregateSteps {
   const mean = operation === 'mean';
   return (grouping, values, options) => {
     const { order: name = 'kahan', nan } = checkOptions(options, ['order', 'nan']);
-    const recipes = findGroupOrder(operation, name);
-    const x = inputFor(recipes.order, operation, valuesOf(grouping, values, nan), false);
-    if (mean && isInteger(x) && recipes.order.isEngine) {
-      const { integerMean } = recipes;
-      return integerMean ? engineIntegerMeans(x, grouping, integerMean) : groupTotals(recipes.mean, x, grouping, true);
-    }
-    const isExact = isInteger(x) || x.decimal !== undefined;
-    return isExact ? integerTotals(x, grouping, mean) : groupTotals(recipes[operation], x, grouping, mean);
+    const { order, recipe } = findGroupOrder(operation, name);
+    const x = inputFor(order, operation, valuesOf(grouping, values, nan), false);
+    if (recipe.integerMean !== undefined && isInteger(x)) return engineIntegerMeans(x, grouping, recipe.integerMean);
+    const isExact = mean ? averagesExactly(order, x) : totalsExactly(x);
+    return isExact ? integerTotals(x, grouping, mean) : groupTotals(recipe, x, grouping, mean);
   };
 }
 
 function spread(operation: 'variance' | 'std'): AggregateSteps {
   return (grouping, values, options) => {
-    const { order = 'two-pass', nan, ddof = 1 } = checkOptions(options, ['order', 'nan', 'ddof']);
+    const { order = 'two-pass', nan, ddof } = checkOptions(options, ['order', 'nan', 'ddof']);
     checkChoice(`the order of a group ${operation}`, order, ['two-pass'], 'ERR_SAMEBITS_ORDER');
-    const lost = checkNumber('ddof', ddof);
-    if (!(lost >= 0 && lost < Infinity))
-      throw rangeError('ERR_SAMEBITS_RANGE', 'ddof', 'a finite number of at least 0', lost);
-    return groupSpread(valuesOf(grouping, values, nan), grouping, lost, operation === 'std');
+    return groupSpread(valuesOf(grouping, values, nan), grouping, checkDdof(ddof), operation === 'std');
   };
 }
 

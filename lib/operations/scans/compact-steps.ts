@@ -2,7 +2,8 @@
 
 import { rangeError } from '../../errors.js';
 import { attachedLength } from '../../input/arrays.js';
-import { checkOut, Overlap } from '../../input/output.js';
+import { checkOut, deliver, givesColumn } from '../../input/output.js';
+import { Overlap, overlapWith } from '../../input/overlap.js';
 import { checkSameShape, toMask, toSource } from '../../input/source.js';
 import { allocate } from '../../kernels/allocate.js';
 import { bytesFor } from '../../kernels/js/bitmap.js';
@@ -11,7 +12,6 @@ import { ElementType, type NumberArray, type Source } from '../../kernels/source
 import { andThen, type Steps } from '../../kernels/steps.js';
 import { checkOptions } from '../../options.js';
 import { checkMask, type UncheckedOptions } from './options.js';
-import { deliver, needsBitmap, overlapWith } from './results.js';
 
 const OPTIONS = ['out'];
 const MOST_INDEXED_ROWS = 2 ** 32;
@@ -52,7 +52,7 @@ function run(x: Source | undefined, mask: Source, type: ElementType, room: Numbe
     const steps = scatterKept(parts, { x, type, values, validity, inPlace: overlap === Overlap.InPlace });
     return andThen(steps, () => deliver(values, validity, out, mask));
   };
-  return andThen(needsBitmap(x), (isColumn) => andThen(countMask(mask, x), (parts) => scatter(parts, isColumn)));
+  return andThen(givesColumn(x), (isColumn) => andThen(countMask(mask, x), (parts) => scatter(parts, isColumn)));
 }
 
 export function compactSteps(values: unknown, mask: unknown, options: UncheckedOptions): Steps<unknown> {

@@ -2,30 +2,27 @@
 
 import { rangeError, typeError } from '../../errors.js';
 import { elementTypeOf } from '../../input/arrays.js';
-import { checkOut, FLOAT_TYPES, Overlap } from '../../input/output.js';
+import { checkOut, deliver, FLOAT_TYPES, givesColumn, isStreamed } from '../../input/output.js';
+import { Overlap, overlapWith } from '../../input/overlap.js';
 import { toSource } from '../../input/source.js';
 import { ARRAY_CLASSES, allocate } from '../../kernels/allocate.js';
-import { withoutNaN } from '../../kernels/formula.js';
 import { type Scan, ScanOperator } from '../../kernels/interface/scans.js';
 import { bytesFor } from '../../kernels/js/bitmap.js';
 import { exactDecimalScan, integerScan, runningScan, treeScan } from '../../kernels/sliced/scans.js';
 import { ElementType, isBigInteger, isInteger, isSingle, type NumberArray, type Source } from '../../kernels/source.js';
 import { andThen, type Steps } from '../../kernels/steps.js';
 import { checkChoice, checkOptions, listOf } from '../../options.js';
-import { CUMSUM_RECIPES, type CumsumOrder, type CumsumRecipe } from '../../orders/cumsum.js';
+import type { CumsumRecipe } from '../../orders/order.js';
+import { findOrder, inputFor } from '../../orders/table.js';
+import { tree } from '../../orders/tree.js';
 import { skipsNaN } from '../reduction.js';
 import { monoidScanSteps } from './monoid.js';
 import { checkExclusive, checkHeads, type UncheckedOptions } from './options.js';
-import { deliver, needsBitmap, overlapWith } from './results.js';
 
 const SCAN_OPTIONS = ['exclusive', 'heads', 'nan', 'out'];
 const CUMSUM_OPTIONS = ['order', 'heads', 'nan', 'out'];
 // By ScanOperator.
 const OPERATOR_NAMES = ['add', 'mul', 'min', 'max'];
-const ORDER_NAMES = Object.keys(CUMSUM_RECIPES) as CumsumOrder[];
-
-// Past this, a result would only push its operands out of the cache.
-const FEWEST_STREAMED_BYTES = 16 << 20;
 
 /** A scan with its arguments settled. */
 interface Request {
@@ -59,7 +56,7 @@ function compute(scan: Scan, { x, operator, recipe }: Request): Steps<void> {
 
 /** Finds a bad element among the heads, or an overflow, before `out` is written. */
 function* computeOnceSafe(scan: Scan, request: Request): Steps<void> {
-  yield* needsBitmap(scan.heads);
+  yield* givesColumn(scan.heads);
   if (scan.type > ElementType.Float32) yield* compute({ ...scan, values: undefined }, request);
   yield* compute(scan, request);
 }
@@ -70,8 +67,7 @@ function run(request: Request, isColumn: boolean): Steps<unknown> {
   const values = overlap === Overlap.Other ? allocate(type, x.length) : (out as NumberArray);
   const validity = isColumn ? new Uint8Array(bytesFor(x.length)) : undefined;
   const blank = isColumn ? 0 : request.recipe.fillsSkipped ? undefined : Number.NaN;
-  // A new array's pages are in the cache from being zeroed.
-  const streaming = overlap === Overlap.None && values.byteLength >= FEWEST_STREAMED_BYTES;
+  const streaming = isStreamed(values, overlap);
   const scan = { x, heads, exclusive, blank, type, values, validity, streaming };
   const steps =
     values === out && (heads?.nullable || type > ElementType.Float32)
@@ -81,20 +77,18 @@ function run(request: Request, isColumn: boolean): Steps<unknown> {
 }
 
 function begin(
-  input: Source,
+  x: Source,
   operator: ScanOperator,
   recipe: CumsumRecipe,
   exclusive: boolean,
   heads: unknown,
-  skipNaN: boolean,
   given: unknown,
 ): Steps<unknown> {
-  const x = skipNaN || recipe.nanIsNull ? withoutNaN(input) : input;
   const keepsType = isSingle(x) ? recipe.single !== undefined : isBigInteger(x) && operator === ScanOperator.Add;
   const out = checkOut(given, keepsType ? [x.type] : FLOAT_TYPES, x.length);
   const type = out !== undefined ? (elementTypeOf(out) as ElementType) : keepsType ? x.type : ElementType.Float64;
   const request = { x, heads: checkHeads(heads, x.length), operator, recipe, exclusive, type, out };
-  return andThen(needsBitmap(x), (isColumn) => run(request, isColumn));
+  return andThen(givesColumn(x), (isColumn) => run(request, isColumn));
 }
 
 export function scanSteps(values: unknown, operator: unknown, options: UncheckedOptions): Steps<unknown> {
@@ -103,26 +97,13 @@ export function scanSteps(values: unknown, operator: unknown, options: Unchecked
     throw typeError('operator', `one of ${listOf(OPERATOR_NAMES)}, or a monoid`, operator);
   const index = OPERATOR_NAMES.indexOf(checkChoice('operator', operator, OPERATOR_NAMES));
   const { exclusive, heads, nan, out } = checkOptions(options, SCAN_OPTIONS);
-  return begin(
-    toSource(values, 'values'),
-    index,
-    CUMSUM_RECIPES.tree,
-    checkExclusive(exclusive),
-    heads,
-    skipsNaN(nan),
-    out,
-  );
+  const x = inputFor(tree, 'cumsum', toSource(values, 'values'), skipsNaN(nan));
+  return begin(x, index, tree.cumsum, checkExclusive(exclusive), heads, out);
 }
 
 export function cumsumSteps(values: unknown, options: UncheckedOptions): Steps<unknown> {
-  const { order = 'sequential', heads, nan, out } = checkOptions(options, CUMSUM_OPTIONS);
-  const name = checkChoice('the order of cumsum', order, ORDER_NAMES, 'ERR_SAMEBITS_ORDER');
-  const recipe: CumsumRecipe = CUMSUM_RECIPES[name];
-  const x = toSource(values, 'values');
-  if (recipe.refusesBlocks && x.panelLength !== 0) {
-    const expected = 'an order that has cumsum for a block, a matrix with an outer stride';
-    throw rangeError('ERR_SAMEBITS_ORDER', 'order', expected, `"${name}", whose bits for one are not known`);
-  }
-  const skipNaN = skipsNaN(nan);
-  return begin(x, ScanOperator.Add, recipe, false, heads, skipNaN, out);
+  const { order: name = 'sequential', heads, nan, out } = checkOptions(options, CUMSUM_OPTIONS);
+  const order = findOrder('cumsum', name);
+  const x = inputFor(order, 'cumsum', toSource(values, 'values'), skipsNaN(nan));
+  return begin(x, ScanOperator.Add, order.cumsum, false, heads, out);
 }

@@ -16,7 +16,7 @@ import type {
   NumberArray,
   ValueOf,
 } from '../../input/types.js';
-import type { CumsumOrder } from '../../orders/cumsum.js';
+import type { CumsumOrder } from '../../orders/table.js';
 import type { NanOptions } from '../reduction.js';
 import type { Mode, OptionsIn, ResultIn } from '../reduction-types.js';
 

@@ -10,7 +10,7 @@ import { eigenAvx2, eigenRules, eigenSse2 } from '../eigen.js';
 import { FOUR_ACCUMULATORS, fourAccumulator } from '../four-accumulator.js';
 import { kahan } from '../kahan.js';
 import { numpy, numpy22 } from '../numpy.js';
-import type { Operation, Order } from '../order.js';
+import { averagesExactly, type Operation, type Order } from '../order.js';
 import { pairwise } from '../pairwise.js';
 import { pandas } from '../pandas.js';
 import { polars } from '../polars.js';
@@ -92,7 +92,10 @@ export function orderedBatchRecipe(
     return variance && rooted(variance);
   }
   if (order === twoPass) return twoPassVariance(parameter);
-  if (isInteger(x) && (operation === 'sum' || (operation === 'mean' && (!order.isEngine || order === duckdb)))) {
+  if (
+    isInteger(x) &&
+    (operation === 'sum' || (operation === 'mean' && (averagesExactly(order, x) || order === duckdb)))
+  ) {
     if (operation === 'mean' && order === duckdb && length > LONGEST_ROUNDED_ONCE) return undefined;
     const sum = unbracketed(LineStep.Sum);
     const exactSum = totalsFitDoubles(x, length) ? sum : unlessHuge(sum, length);

@@ -3,10 +3,6 @@ import { Groups, type Runner } from './groups.js';
 import { groupBySteps, splitArguments } from './steps.js';
 import type { GroupBy } from './types.js';
 
-export type { Key, KeyInput } from '../../input/keys.js';
-export type { GroupOrderName } from '../../orders/groups.js';
-export type { GroupByOptions, Groups, GroupTotalOptions, GroupVarianceOptions, KeyOf } from './types.js';
-
 const atOnce: Runner = (options, begin) => finish(begin(options));
 
 /**

@@ -4,9 +4,6 @@ import type { UncheckedOptions } from './options.js';
 import { cumsumSteps, scanSteps } from './scan-steps.js';
 import type { Compact, Cumsum, IndicesOf, Scanner } from './types.js';
 
-export type { CumsumOrder } from '../../orders/cumsum.js';
-export type { CumsumOptions, Monoid, MonoidScanOptions, OutOptions, ScanOperator, ScanOptions } from './types.js';
-
 /** The prefixes of the values under an operator or any monoid, bracketed as an up-sweep and a down-sweep. */
 export const scan = ((values: unknown, operator: unknown, options: UncheckedOptions) =>
   finish(scanSteps(values, operator, options))) as Scanner<'sync'>;

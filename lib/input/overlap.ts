@@ -1,0 +1,53 @@
+// Whether an `out` array shares memory with what is read to fill it.
+
+import { columnsOf } from '../kernels/program.js';
+import { ElementType, type NumberArray, type Piece, type Source } from '../kernels/source.js';
+
+export const enum Overlap {
+  None,
+  /** Each row is stored where it is read, which any kernel that reads a row before it writes it can honour. */
+  InPlace,
+  Other,
+}
+
+function isShared(buffer: ArrayBufferLike): boolean {
+  return (buffer as SharedArrayBuffer)[Symbol.toStringTag] === 'SharedArrayBuffer';
+}
+
+function bytesMeet(a: NumberArray, b: NumberArray): boolean {
+  return a.byteOffset < b.byteOffset + b.byteLength && b.byteOffset < a.byteOffset + a.byteLength;
+}
+
+/** Two SharedArrayBuffer objects can be the same memory, and nothing tells. */
+function mayShareBytes(out: NumberArray, buffer: ArrayBufferLike, values: NumberArray): boolean {
+  if (values === out) return true;
+  const other = values.buffer;
+  return (other === buffer || (isShared(buffer) && isShared(other))) && bytesMeet(out, values);
+}
+
+function overlapWithPiece(out: NumberArray, buffer: ArrayBufferLike, piece: Piece): Overlap {
+  if (piece.validity !== undefined && mayShareBytes(out, buffer, piece.validity)) return Overlap.Other;
+  const values = piece.values as NumberArray;
+  if (Array.isArray(values) || !mayShareBytes(out, buffer, values)) return Overlap.None;
+  if (piece.stride !== 1 || piece.panelLength !== 0 || piece.decode !== undefined || piece.type === ElementType.Bit)
+    return Overlap.Other;
+  if (values === out) return piece.offset === piece.start ? Overlap.InPlace : Overlap.Other;
+  const size = values.BYTES_PER_ELEMENT;
+  const isAligned =
+    size === out.BYTES_PER_ELEMENT && values.byteOffset + piece.offset * size === out.byteOffset + piece.start * size;
+  return isAligned ? Overlap.InPlace : Overlap.Other;
+}
+
+function overlapOf(out: NumberArray, source: Source): Overlap {
+  const { buffer } = out;
+  let worst = Overlap.None;
+  for (const column of columnsOf(source)) {
+    for (const piece of column.pieces) worst = Math.max(worst, overlapWithPiece(out, buffer, piece));
+  }
+  return worst;
+}
+
+/** No `out` counts as an overlap, since both need a new array. */
+export function overlapWith(out: NumberArray | undefined, x: Source, other?: Source): Overlap {
+  return out === undefined ? Overlap.Other : Math.max(overlapOf(out, x), other ? overlapOf(out, other) : Overlap.None);
+}

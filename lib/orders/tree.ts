@@ -1,0 +1,4 @@
+import type { Order } from './order.js';
+
+/** The up-sweep and down-sweep of `scan`. */
+export const tree = { name: 'tree', cumsum: { isTree: true } } as const satisfies Order;
