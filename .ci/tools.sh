@@ -69,10 +69,6 @@ use_prebuild() {
   tar --extract --file "$CI_WORK/samebits.tgz" --strip-components 1 "package/prebuilds/$1"
 }
 
-build_addon() {
-  npx node-gyp configure build --loglevel error -- "$@"
-}
-
 # rebuild_part FLAGS SOURCE...: gives this copy the checkout's addon, with only these sources compiled with the flags.
 rebuild_part() {
   local objects=Release/obj.target/samebits sources=("${@:2}")

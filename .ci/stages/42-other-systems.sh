@@ -1,7 +1,7 @@
 # Loads the tarball's one x64 binary in the newest Node, and on the oldest system libraries that Node 20 supports.
 source .ci/tools.sh
 need_conda newest-node nodejs
-need_conda old-libraries sysroot_linux-64=2.28 'libstdcxx-ng<9'
+need_conda old-libraries sysroot_linux-64=2.28 'libstdcxx-ng<9' 'libgcc-ng<9'
 
 (PATH=$CI_WORK/newest-node/bin:$PATH smoke "$CI_WORK/released" native)
 LIBC=musl smoke "$CI_WORK/released" 'No native build was found .* libc=musl'
