@@ -36,6 +36,14 @@ function decimalMark(text: string): DecimalMark {
   throw new InvalidArgumentError('Expected point or comma.');
 }
 
+function encoding(label: string): string {
+  try {
+    return new TextDecoder(label).encoding;
+  } catch {
+    throw new InvalidArgumentError('Expected a known encoding, such as windows-1252.');
+  }
+}
+
 function nanOption(): Option {
   return new Option('--nan <what>', 'skip reads NaN as null').choices(['propagate', 'skip']);
 }
@@ -45,7 +53,7 @@ function withTextOptions(command: Command, examples: string): Command {
     .optionsGroup('Text files (seldom needed: the file usually shows these):')
     .option('--delimiter <character>', 'what separates the cells; tab for a tab', delimiter)
     .option('--decimal-mark <mark>', 'point or comma', decimalMark)
-    .option('--encoding <name>', 'such as windows-1252, if not UTF-8 or UTF-16')
+    .option('--encoding <name>', 'such as windows-1252, if not UTF-8 or UTF-16', encoding)
     .addOption(
       new Option('--header-line <line>', 'the line that names the columns')
         .argParser(wholeNumber(1))

@@ -15,6 +15,7 @@ describe.concurrent('a file as people save it gives the record of a clean one', 
     ['old Mac line ends', CLEAN.replaceAll('\n', '\r')],
     ['mixed line ends', 'key,value\r\na,1.5\nb,\r\nc,20.25\n'],
     ['UTF-16, big-endian', utf16(`\ufeff${CLEAN}`).swap16()],
+    ['a title that names an encoding', `<meta charset="utf-16">\n${CLEAN}`],
     ['bars', CLEAN.replaceAll(',', '|')],
     ['semicolons and decimal commas', 'key;value\na;1,5\nb;\nc;20,25\n'],
     ["Excel's sep= line", 'sep=:\nkey:value\na:1.5\nb:\nc:20.25\n'],
@@ -94,6 +95,15 @@ describe.concurrent('an option settles what the file cannot', () => {
     const args = sumArgs(Buffer.from('key,value\n\xe9,1\n\x80,2\n', 'latin1'), '--by', 'key');
     await expectRefusal(args, ['Line 2', '--encoding']);
     expect((await json([...args, '--encoding', 'windows-1252'])).groups.map(({ key }) => key)).toEqual(['é', '€']);
+  });
+
+  it.each([
+    ['a currency sign', 'id;value\n1;1,5 \x80\n', 'value'],
+    ['a name', 'id;Gr\xf6\xdfe\n1;1,5\n', 'Größe'],
+  ])('%s in another encoding, which would spoil a record', async (_title, text, name) => {
+    const args = ['record', save(Buffer.from(text, 'latin1'))];
+    await expectRefusal(args, ['--encoding']);
+    expect((await json([...args, '--encoding', 'windows-1252'])).columns[1]).toMatchObject({ name, total: '1.5' });
   });
 });
 

@@ -32,7 +32,7 @@ describe.concurrent('the command', () => {
     ['an unknown order', ['sum', csv, '-c', 'value', '-o', 'fast'], ['"fast"', '"numpy"']],
     ['an order that groups lack', ['sum', csv, '-c', 'value', '-b', 'key', '-o', 'numpy'], ['"numpy"', '"kahan"']],
     ['an unknown column', ['sum', csv, '-c', 'amount'], ['"amount"', '"key", "value"']],
-    ['an unknown encoding', ['sum', csv, '-c', 'value', '--encoding', 'morse'], ['"morse"']],
+    ['an unknown encoding', ['sum', csv, '-c', 'value', '--encoding', 'morse'], ["'morse'"]],
     ['a missing file', ['sum', `${scratch}/absent`, '-c', 'value'], ['absent', 'no such file']],
     ['a directory', ['sum', scratch, '-c', 'value'], ['directory']],
     ['a compressed file', ['sum', save(gzipSync('value\n1\n')), '-c', 'value'], ['gzip -dc']],

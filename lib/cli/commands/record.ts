@@ -1,7 +1,9 @@
+import { describe } from '../../errors.js';
 import { Failure } from '../failure.js';
 import { listNames, mayHoldNumbers, numberColumn } from '../readers/column-names.js';
 import { consume, withTable } from '../readers/open.js';
 import type { Table, TextOptions } from '../readers/table.js';
+import { encodingAdvice } from '../readers/text/decode.js';
 import { FORMAT, type TableRecord, VERSION } from '../records/format.js';
 import { Recorder } from '../records/recorder.js';
 import { printJson, printNote } from '../reports/output.js';
@@ -23,6 +25,10 @@ async function recordOf(table: Table, named?: readonly string[]): Promise<TableR
   if (columns.length === 0) {
     throw new Failure(`No column is numeric. The columns are ${listNames(otherColumns)}.${table.advice ?? ''}`);
   }
+  // A name with unreadable bytes would not be found again in a file that is read correctly.
+  const garbled = columns.find(({ name }) => encodingAdvice(name));
+  if (garbled)
+    throw new Failure(`Cannot read the column name ${describe(garbled.name)}.${encodingAdvice(garbled.name)}`);
   const { rows } = recorder;
   return { format: FORMAT, version: VERSION, rows, rowsDigest: recorder.rowsDigest(), columns, otherColumns };
 }

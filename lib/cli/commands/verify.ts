@@ -3,7 +3,7 @@ import { findColumn, looseName, mayHoldNumbers } from '../readers/column-names.j
 import { consume, withTable } from '../readers/open.js';
 import { headOf, openSource } from '../readers/source.js';
 import type { Table, TextOptions } from '../readers/table.js';
-import { encodingOf } from '../readers/text/decode.js';
+import { decodeWhole } from '../readers/text/decode.js';
 import { compare } from '../records/compare.js';
 import { parseRecord, type TableRecord } from '../records/format.js';
 import { Recorder } from '../records/recorder.js';
@@ -23,7 +23,7 @@ async function readRecord(path: string): Promise<TableRecord> {
     if (bytes.length > LARGEST_RECORD)
       throw new Failure('The record is over 64 MB. Usage: samebits verify FILE RECORD');
     // Windows PowerShell saves redirected output as UTF-16.
-    return parseRecord(new TextDecoder(encodingOf(bytes)).decode(bytes));
+    return parseRecord(await decodeWhole(bytes));
   } finally {
     source.close();
   }

@@ -1,7 +1,10 @@
-import { StringDecoder } from 'node:string_decoder';
-import { describe } from '../../../errors.js';
-import { Failure } from '../../failure.js';
-import { headOf, type Source } from '../source.js';
+import { Failure, optional } from '../../failure.js';
+import type { Source } from '../source.js';
+
+/** What the decoder puts in place of bytes that it cannot read. */
+export const UNREADABLE = '\ufffd';
+
+const NAME_THE_ENCODING = 'name its encoding, as in --encoding windows-1252.';
 
 export interface TextPiece {
   readonly text: string;
@@ -10,52 +13,39 @@ export interface TextPiece {
 
 /** What to add to a message about text that holds bytes which the decoder could not read. */
 export function encodingAdvice(text: string): string | undefined {
-  if (!text.includes('\ufffd')) return undefined;
-  return ' The file is not UTF-8: name its encoding, as in --encoding windows-1252.';
+  return text.includes(UNREADABLE) ? ` The file is not UTF-8: ${NAME_THE_ENCODING}` : undefined;
 }
 
-/** The encoding that a byte-order mark names, or UTF-8. */
-export function encodingOf(head: Buffer): string {
-  return { fffe: 'utf-16le', feff: 'utf-16be' }[head.toString('hex', 0, 2)] ?? 'utf-8';
+function loadDecoder() {
+  return optional('encoding-sniffer', () => import('encoding-sniffer'));
 }
 
-function decoderOf(encoding: string): Pick<StringDecoder, 'write' | 'end'> {
-  // It is several times as fast as TextDecoder on a stream.
-  if (encoding === 'utf-8') return new StringDecoder();
-  const decoder = new TextDecoder(encoding);
-  return { write: (bytes) => decoder.decode(bytes as Buffer, { stream: true }), end: () => decoder.decode() };
+export async function decodeWhole(bytes: Buffer): Promise<string> {
+  return (await loadDecoder()).decodeBuffer(bytes, { transportLayerEncodingLabel: 'utf-8' });
 }
 
-function standardName(encoding: string): string {
-  try {
-    return new TextDecoder(encoding).encoding;
-  } catch {
-    throw new Failure(`--encoding ${describe(encoding)} is not a known encoding.`);
+/** The source's text from the start. A byte-order mark overrides `encoding`. */
+export async function* textOf(source: Source, encoding = 'utf-8'): AsyncIterable<TextPiece> {
+  const { DecodeStream } = await loadDecoder();
+  const decoder = new DecodeStream({ transportLayerEncodingLabel: encoding });
+  let bytesRead = 0;
+  // Fed by hand, since a pipeline would read ahead, and lose those bytes when the caller stops early.
+  for await (const bytes of source.pieces()) {
+    bytesRead += bytes.length;
+    decoder.write(bytes);
+    yield { text: withoutNul(decoder.read() ?? ''), bytesRead };
   }
+  const text = withoutNul((await decoder.end().toArray()).join(''));
+  if (text.endsWith(UNREADABLE)) {
+    throw new Failure(`The file ends in mid-character. If it is not truncated, ${NAME_THE_ENCODING}`);
+  }
+  yield { text, bytesRead };
 }
 
-/** Gives a function that reads the source's text from the start. */
-export async function textOf(source: Source, encoding?: string): Promise<() => AsyncIterable<TextPiece>> {
-  const name = encoding === undefined ? encodingOf(await headOf(source, 2)) : standardName(encoding);
-  return async function* () {
-    const decoder = decoderOf(name);
-    let isAtStart = true;
-    let bytesRead = 0;
-    for await (const bytes of source.pieces()) {
-      const decoded = decoder.write(bytes);
-      const text = isAtStart ? decoded.replace(/^\ufeff/, '') : decoded;
-      isAtStart &&= decoded === '';
-      if (text.includes('\0')) {
-        throw new Failure(
-          'The file holds NUL bytes, so it is damaged or is not CSV, Parquet or Arrow. ' +
-            'For UTF-16 text with no byte-order mark, pass --encoding utf-16.',
-        );
-      }
-      bytesRead += bytes.length;
-      yield { text, bytesRead };
-    }
-    if (name.startsWith('utf-16') && bytesRead % 2 === 1)
-      throw new Failure('This UTF-16 file is truncated: it ends in mid-character.');
-    yield { text: decoder.end(), bytesRead };
-  };
+function withoutNul(text: string): string {
+  if (!text.includes('\0')) return text;
+  throw new Failure(
+    'The file holds NUL bytes, so it is damaged or is not CSV, Parquet or Arrow. ' +
+      'For UTF-16 text with no byte-order mark, pass --encoding utf-16.',
+  );
 }

@@ -13,7 +13,7 @@ import {
   type TextOptions,
 } from '../table.js';
 import { DataRowFilter } from './data-rows.js';
-import { encodingAdvice, type TextPiece, textOf } from './decode.js';
+import { encodingAdvice, type TextPiece, textOf, UNREADABLE } from './decode.js';
 import { findLayout, type Layout } from './layout.js';
 import { type DataRows, NumberColumn } from './number-column.js';
 import { cellText, NO_DELIMITER, newlineOf, type Papa, RowSplitter, type Rows } from './rows.js';
@@ -88,11 +88,14 @@ class TextTable implements Table {
     yield { rows: splitter.end(), bytesRead: this.source.size ?? 0 };
   }
 
-  /** A column holds words if most of its first cells do. A few words among numbers are errors. */
+  /**
+   * A column holds words if most of its first cells do. A few words among numbers are errors, and so is a currency sign
+   * in another encoding.
+   */
   private holdsWords({ rows }: DataRows, index: number, isNumeric: Map<number, boolean>): boolean {
     if (!isNumeric.has(index)) {
       const cells = rows
-        .map((row) => cellText(row[index]))
+        .map((row) => cellText(row[index].replaceAll(UNREADABLE, '')))
         .filter((cell) => !isNullText(cell, this.options.null))
         .slice(0, DECIDING_CELLS);
       if (cells.length > 0) isNumeric.set(index, 2 * cells.filter(isNumberText).length >= cells.length);
@@ -137,7 +140,7 @@ class TextTable implements Table {
 /** Opens CSV, TSV and the like. `names` are columns that the header is expected to hold. */
 export async function openText(source: Source, options: TextOptions, names: readonly string[]): Promise<Table> {
   const papa = await optional('papaparse', async (): Promise<Papa> => require('papaparse'));
-  const readText = await textOf(source, options.encoding);
+  const readText: ReadText = () => textOf(source, options.encoding);
   const head = await headText(readText, HEAD_LINES + (options.headerLine ?? 0));
   return new TextTable(papa, source, readText, findLayout(papa, head, options, names), options);
 }
