@@ -87,10 +87,6 @@ describe.concurrent('an option settles what the file cannot', () => {
     expect(await json(sumArgs(content, ...options))).toMatchObject(TOTAL);
   });
 
-  it('a last key that really is Total', async () => {
-    expect((await json(sumArgs('key,value\nShell,1\nTotal,2\n', '--skip-footer', '0'))).sum).toBe(3);
-  });
-
   it('keys in another encoding, which would run together', async () => {
     const args = sumArgs(Buffer.from('key,value\n\xe9,1\n\x80,2\n', 'latin1'), '--by', 'key');
     await expectRefusal(args, ['Line 2', '--encoding']);
@@ -104,6 +100,38 @@ describe.concurrent('an option settles what the file cannot', () => {
     const args = ['record', save(Buffer.from(text, 'latin1'))];
     await expectRefusal(args, ['--encoding']);
     expect((await json([...args, '--encoding', 'windows-1252'])).columns[1]).toMatchObject({ name, total: '1.5' });
+  });
+});
+
+describe.concurrent("a sheet's own total", () => {
+  const ROWS = 'key,value\na,1.5\nb,2\nc,7.25\n';
+
+  it.each([
+    ['with more words in its label', `${ROWS}Total général 2024,10.75\n`, 5, 21.5],
+    ['with a label in any language', `${ROWS}Yhteensä,10.75\n`, 5, 21.5],
+    ['above padded notes', `${ROWS}Total,10.75\nSource: us,\n`, 5, 21.5],
+    ['above the rows', ROWS.replace('a,', 'Total,10.75\na,'), 2, 21.5],
+    ['between the rows', 'key,value\na,1\na,2\na Total,3\nb,4\n', 4, 10],
+    ['far down', `key,value\n${'a,1\n'.repeat(30_000)}Subtotal,30000\nb,1\n`, 30_002, 60_001],
+    ['in a file of one column', 'value\n1.5\n2\n7.25\n\n10.75\n', 6, 21.5],
+    ['in the first column', 'value,key\n1,a\n2,b\n3,\n', 4, 6],
+    ['rounded for display', 'key,value\na,100.25\nb,100.25\n,201\n', 4, 401.5],
+    ['that does not add up', 'key,value\nShell,1\nTotal,2\n', 3, 3],
+  ])('%s is refused, unless it is kept', async (_title, content, line, sum) => {
+    await expectRefusal(sumArgs(content), [`Line ${line} `, '--keep-totals']);
+    expect((await json(sumArgs(content, '--keep-totals'))).sum).toBe(sum);
+  });
+
+  it('is still found above a footer that is left out', () =>
+    expectRefusal(sumArgs(`${ROWS}Subtotal,10.75\nd,1\nTotal,11.75\n`, '--skip-footer', '1'), ['Line 5', 'Subtotal']));
+
+  it.each([
+    ['small numbers that add up by chance', 'key,value\na,1\nb,2\nc,3\nd,6\n', 12],
+    ['values that cancel', 'value\n1e16\n2\n2\n1e16\n', 2e16 + 4],
+    ['a key that speaks of a total in every row', 'key,value\nTotal income,5\nTotal income,5\n', 10],
+    ['a key that is a company', 'key,value\nShell,1\nTotal,2\nBP,4\n', 7],
+  ])('is not seen in %s', async (_title, content, sum) => {
+    expect((await json(sumArgs(content))).sum).toBe(sum);
   });
 });
 

@@ -51,6 +51,7 @@ export interface TextOptions {
   readonly header?: boolean;
   readonly headerLine?: number;
   readonly skipFooter?: number;
+  readonly keepTotals?: boolean;
   readonly null?: readonly string[];
 }
 

@@ -1,10 +1,7 @@
-import { describe } from '../../../errors.js';
 import { Failure } from '../../failure.js';
 import { type Layout, usedWidth } from './layout.js';
 import type { DataRows } from './number-column.js';
-import { cellText, isBlank, lineOf, type Row, type Rows } from './rows.js';
-
-const TOTAL_LABEL = /^((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|somme|gesamt(summe|ergebnis)?):?$/i;
+import { isBlank, lineOf, type Row, type Rows } from './rows.js';
 
 /** Rows that are held back, and their lines. */
 interface Held {
@@ -20,11 +17,10 @@ function cells(count: number): string {
 export class DataRowFilter {
   private held: Held = { rows: [], lines: [] };
   private width?: number;
-  private last?: DataRows;
 
   constructor(
     private readonly layout: Layout,
-    private readonly skipFooter?: number,
+    private readonly skipFooter = 0,
   ) {}
 
   take(parsed: Rows): DataRows {
@@ -42,30 +38,13 @@ export class DataRowFilter {
     this.checkWidths(data);
     if ((this.width ?? names.length) < names.length)
       for (const row of data.rows) while (row.length < names.length) row.push('');
-    if (end > 0) this.last = data;
     return data;
-  }
-
-  /**
-   * Refuses a last row that looks like the sheet's own total, which would count everything twice. `addsUp` says whether
-   * one of its numbers is the sum of those above it.
-   */
-  end(addsUp: boolean): void {
-    if (this.skipFooter !== undefined || !this.last) return;
-    const index = this.last.rows.length - 1;
-    const row = this.last.rows[index].map(cellText);
-    const label = row.find((cell) => TOTAL_LABEL.test(cell));
-    if (label === undefined && !(addsUp && row[0] === '')) return;
-    throw new Failure(
-      `Line ${this.last.lineOf(index)}, the last row, ${label ? `is labelled ${describe(label)}` : 'has no label'} and ` +
-        'looks like a total of the others. Pass --skip-footer 1 to leave it out, or --skip-footer 0 to count it.',
-    );
   }
 
   /** Where the rows start that would be the footer, or blank lines at the end, if no more rows came. */
   private endOfData(rows: Row[]): number {
     let end = rows.length;
-    for (let footer = this.skipFooter ?? 0; end > 0; end--) {
+    for (let footer = this.skipFooter; end > 0; end--) {
       if (!isBlank(rows[end - 1]) && footer-- === 0) break;
     }
     return end;

@@ -37,9 +37,6 @@ export class NumberColumn {
   /** The error to raise if nothing settles the mark. */
   private doubt?: Failure;
   private currency?: string;
-  private rowsRead = 0;
-  private roughTotal = 0;
-  private lastValue = 0;
   private readonly number = new PlainNumber();
   private data: DataRows = { rows: [], lineOf: () => 0 };
 
@@ -56,6 +53,7 @@ export class NumberColumn {
 
   read(data: DataRows): Numbers {
     this.data = data;
+    this.misread = false;
     const { rows } = data;
     const { number, index } = this;
     const floats = new Float64Array(rows.length);
@@ -64,7 +62,6 @@ export class NumberColumn {
     let validity: Uint8Array | undefined;
     let areIntegers = true;
     let areFinite = true;
-    let roughTotal = 0;
     const hasOwnNulls = this.options.null !== undefined;
     for (let row = 0; row < rows.length; row++) {
       const cell = rows[row][index];
@@ -82,29 +79,12 @@ export class NumberColumn {
       }
       if (!Number.isFinite(number.value)) throw this.failure(row, 'is too large for a double.');
       floats[row] = number.value;
-      roughTotal += number.value;
       written.add(number);
       if (!number.isInteger) areIntegers = false;
       else if (number.isLong) long.set(row, number.decimal());
     }
-    this.rowsRead += rows.length;
-    this.roughTotal += roughTotal;
-    this.lastValue = floats[rows.length - 1];
     const scaled = areIntegers ? unitsOf(floats, long) : undefined;
     return { length: rows.length, floats, validity, long, scaled, written: areFinite ? written.value() : undefined };
-  }
-
-  /** Forgets the rows read so far, and keeps what they showed about the decimal mark. */
-  rewind(): void {
-    this.misread = false;
-    this.rowsRead = 0;
-    this.roughTotal = 0;
-  }
-
-  /** Whether the last row is the sum of two or more above it, to the digits that a spreadsheet shows. */
-  endsInTotal(): boolean {
-    const { rowsRead, roughTotal, lastValue } = this;
-    return rowsRead > 2 && Math.abs(roughTotal - 2 * lastValue) < 1e-6 * Math.abs(lastValue);
   }
 
   /** Refuses a column whose decimal mark is still open. */

@@ -18,6 +18,7 @@ import { findLayout, type Layout } from './layout.js';
 import { type DataRows, NumberColumn } from './number-column.js';
 import { cellText, NO_DELIMITER, newlineOf, type Papa, RowSplitter, type Rows } from './rows.js';
 import { isNullText, isNumberText } from './spelling.js';
+import { TotalRowGuard } from './total-rows.js';
 
 /** The layout is found in this many characters, or in more if they hold too few lines. */
 const HEAD_LENGTH = 1 << 16;
@@ -61,6 +62,7 @@ class TextTable implements Table {
   async *batches(selection: Selection): AsyncIterable<Batch> {
     const filter = new DataRowFilter(this.layout, this.options.skipFooter);
     const isNumeric = new Map<number, boolean>();
+    const guards = this.options.keepTotals ? [] : selection.numbers.map(() => new TotalRowGuard());
     const { size } = this.source;
     for await (const { rows, bytesRead } of this.rowsBelowHeader()) {
       const data = filter.take(rows);
@@ -69,11 +71,12 @@ class TextTable implements Table {
         selection.ifNumeric && this.holdsWords(data, index, isNumeric) ? undefined : this.numbers(data, index),
       );
       this.checkGuesses();
+      for (const [at, column] of numbers.entries()) if (column) guards[at]?.add(data, column.floats);
       const keys = selection.keys.map((index) => this.keys(data, index));
       yield { length: data.rows.length, numbers, keys, startsChunk: false, progress: size && bytesRead / size };
     }
-    filter.end([...this.readers.values()].some((reader) => reader.endsInTotal()));
     for (const reader of this.readers.values()) reader.end();
+    for (const guard of guards) guard.end();
   }
 
   private async *rowsBelowHeader(): AsyncIterable<{ rows: Rows; bytesRead: number }> {
@@ -117,7 +120,6 @@ class TextTable implements Table {
   private checkGuesses(): void {
     const misread = [...this.readers].filter(([, reader]) => reader.misread);
     if (misread.length === 0) return;
-    for (const reader of this.readers.values()) reader.rewind();
     if (this.source.canReplay) throw new ReadAgain();
     throw new Failure(
       `Column ${describe(this.columns[misread[0][0]].name)} shows its decimal comma only far down, and a pipe ` +
