@@ -1,11 +1,14 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { projectRoot } from '../support/child.mjs';
 import { arrow } from '../support/kinds.mjs';
 import { load } from '../support/samebits.mjs';
 import { expectRefusal, fixturePath, json, samplePath, save } from './command.mjs';
 
 const { fingerprint } = load('samebits/audit');
 const typed = (name) => fixturePath(`typed-files/${name}`);
+const awkward = (name) => join(projectRoot, 'test/cli/awkward', name);
 
 const TOTALS = {
   int8: '253',
@@ -56,6 +59,31 @@ describe.concurrent.each(['types.parquet', 'types.arrow'])('%s', (name) => {
     await expectRefusal(['sum', typed(name), '-c', 'price', '--by', 'tags'], ['"tags"', /list/i]);
   });
 });
+
+describe.concurrent.each(['awkward.parquet', 'awkward.arrow'])('%s', (name) => {
+  const path = awkward(name);
+
+  it('has doubles that zstd could not compress', async () => {
+    const values = Array.from({ length: 64 }, (_, row) => 1 / (row + 3.7));
+    expect((await json(['record', path, '-c', 'value'])).columns[0].fingerprint).toBe(fingerprint(values));
+  });
+
+  it('has times that are less than a millisecond apart', async () => {
+    const { groups } = await json(['sum', path, '-c', 'value', '--by', 'nanos', '--by', 'micros']);
+    expect(groups.map(({ key }) => key)).toEqual([
+      ['1969-12-31T23:59:59.999999999Z', '1969-12-31T23:59:59.999999Z'],
+      ['1970-01-01', '1970-01-01'],
+      ['1970-01-01T00:00:00.000001Z', '1970-01-01T00:00:00.001Z'],
+      [null, null],
+    ]);
+  });
+
+  it('has bytes that cannot be keys', () =>
+    expectRefusal(['sum', path, '-c', 'value', '--by', 'bytes'], ['"bytes"', 'cannot be a key']));
+});
+
+it('names an Arrow type that the reader lacks', () =>
+  expectRefusal(['record', awkward('run-ends.arrow')], ['cannot read', 'RunEndEncoded']));
 
 describe.concurrent('a damaged file exits with 2 and prints no total', () => {
   const refuses = (bytes, column, ...words) => expectRefusal(['sum', save(bytes), '-c', column], ['damaged', ...words]);

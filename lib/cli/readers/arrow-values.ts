@@ -4,7 +4,8 @@ import { allPresent, isPresent, type Numbers, ScaledNumbers } from '../../audit/
 import { readNumbers } from '../../audit/read-numbers.js';
 import { toSource } from '../../input/source.js';
 import { clearBit } from '../../kernels/js/bitmap.js';
-import { dateKey, integerKey, type Key, type TableColumn } from './table.js';
+import { dateKey, integerKey, type Key, timeKey } from './keys.js';
+import type { TableColumn } from './table.js';
 
 export type Arrow = typeof import('apache-arrow');
 
@@ -73,9 +74,17 @@ export function keysOf(arrow: Arrow, data: Data): Key[] {
       isPresent(validity, row) ? String(new Decimal(BigInt(units), type.scale)) : null,
     );
   }
-  const isTime = arrow.DataType.isDate(type) || arrow.DataType.isTimestamp(type);
+  if (arrow.DataType.isTimestamp(type)) {
+    const validity = validityOf(data);
+    // The units are numbered from seconds to nanoseconds.
+    const places = 3 * type.unit;
+    return Array.from({ length: data.length }, (_, row) =>
+      isPresent(validity, row) ? timeKey(data.values[row], places) : null,
+    );
+  }
+  const isDate = arrow.DataType.isDate(type);
   return Array.from(new arrow.Vector([data]), (value) => {
     if (typeof value === 'bigint') return integerKey(value);
-    return isTime && value !== null ? dateKey(new Date(value)) : value;
+    return isDate && value !== null ? dateKey(new Date(value)) : value;
   });
 }

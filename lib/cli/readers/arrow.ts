@@ -1,7 +1,7 @@
 import type { FileHandle } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import type { RecordBatch, RecordBatchReader } from 'apache-arrow';
-import { damaged, optional } from '../failure.js';
+import { damaged, Failure, messageOf, optional } from '../failure.js';
 import { type Arrow, keysOf, numbersOf, typeOf } from './arrow-values.js';
 import { distinctNames } from './column-names.js';
 import type { Seekable, Source } from './source.js';
@@ -26,7 +26,11 @@ async function registerCodecs({ compressionRegistry, CompressionType }: Arrow): 
   });
   const zstd = await codec('hyparquet-compressors', async () => {
     const { decompressZstd } = await import('hyparquet-compressors');
-    return (bytes) => decompressZstd(bytes);
+    return (bytes) => {
+      const decoded = decompressZstd(bytes);
+      // What did not compress comes back as a view of the input, at an offset that no Float64Array can start at.
+      return decoded.byteOffset % 8 === 0 ? decoded : new Uint8Array(decoded);
+    };
   });
   compressionRegistry.set(CompressionType.LZ4_FRAME, lz4);
   compressionRegistry.set(CompressionType.ZSTD, zstd);
@@ -142,6 +146,10 @@ export async function openArrow(source: Source, format: 'file' | 'stream'): Prom
       batches: (selection) => batchesOf(arrow, opened, selection),
     };
   } catch (error) {
-    throw damaged('Arrow', error);
+    if (!/^Unrecognized .*type/.test(messageOf(error))) throw damaged('Arrow', error);
+    throw new Failure(
+      `This Arrow file has a column of a type that apache-arrow cannot read (${messageOf(error)}), or is damaged. ` +
+        'Save it without that column.',
+    );
   }
 }

@@ -1,8 +1,12 @@
-import type { DecodedArray, SchemaElement, SchemaTree } from 'hyparquet';
+import { isUtf8 } from 'node:buffer';
+import type { DecodedArray, ParquetParsers, SchemaElement, SchemaTree } from 'hyparquet';
 import { Decimal } from '../../audit/decimal.js';
 import { allPresent, type Numbers, ScaledNumbers } from '../../audit/numbers.js';
+import { describe } from '../../errors.js';
 import { clearBit } from '../../kernels/js/bitmap.js';
-import { dateKey, integerKey, type Key, type TableColumn } from './table.js';
+import { Failure } from '../failure.js';
+import { dateKey, integerKey, type Key, timeKey } from './keys.js';
+import type { TableColumn } from './table.js';
 
 /** The pages of one column in one row group, in row order. */
 export type Pages = DecodedArray[];
@@ -26,6 +30,12 @@ export function withRawDecimals(schema: SchemaElement[]): SchemaElement[] {
     typeName(element) === 'DECIMAL' ? { ...element, converted_type: undefined, logical_type: undefined } : element,
   );
 }
+
+/** hyparquet cuts times to the millisecond, which would merge groups. */
+export const FINE_TIMES: Partial<ParquetParsers> = {
+  timestampFromMicroseconds: (ticks) => timeKey(ticks, 6),
+  timestampFromNanoseconds: (ticks) => timeKey(ticks, 9),
+};
 
 function scaleOf({ logical_type, scale }: SchemaElement): number {
   return (logical_type?.type === 'DECIMAL' ? logical_type.scale : scale) ?? 0;
@@ -84,6 +94,12 @@ export function numbersOf(pages: Pages, length: number, element: SchemaElement):
   return new ScaledNumbers({ units: stored.map(unitsOf), scale }, validity);
 }
 
+/** Old writers store text with no annotation. Other bytes would run together as text. */
+function textKey(bytes: Uint8Array, { name }: SchemaElement): Key {
+  if (isUtf8(bytes)) return Buffer.from(bytes).toString();
+  throw new Failure(`Column ${describe(name)} holds bytes that are not text, so it cannot be a key.`);
+}
+
 export function keysOf(pages: Pages, element: SchemaElement): Key[] {
   const isDecimal = typeName(element) === 'DECIMAL';
   if (['STRING', 'UTF8'].includes(typeName(element))) {
@@ -98,7 +114,7 @@ export function keysOf(pages: Pages, element: SchemaElement): Key[] {
       else if (isDecimal) keys.push(String(new Decimal(BigInt(unitsOf(value)), scaleOf(element))));
       else if (typeof value === 'bigint') keys.push(integerKey(value));
       else if (typeof value !== 'object') keys.push(value);
-      else keys.push(value instanceof Date ? dateKey(value) : Buffer.from(value).toString());
+      else keys.push(value instanceof Date ? dateKey(value) : textKey(value, element));
     }
   }
   return keys;

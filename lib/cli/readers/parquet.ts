@@ -2,7 +2,7 @@ import { brotliDecompressSync, crc32, gunzipSync } from 'node:zlib';
 import type { AsyncBuffer, ColumnData, Compressors, FileMetaData, RowGroup, SchemaTree } from 'hyparquet';
 import { damaged, optional } from '../failure.js';
 import { distinctNames } from './column-names.js';
-import { keysOf, numbersOf, type Pages, typeOf, withRawDecimals } from './parquet-values.js';
+import { FINE_TIMES, keysOf, numbersOf, type Pages, typeOf, withRawDecimals } from './parquet-values.js';
 import type { Seekable, Source } from './source.js';
 import type { Batch, Selection, Table, TableColumn } from './table.js';
 
@@ -78,6 +78,7 @@ class ParquetTable implements Table {
       },
       columns: [name],
       compressors: this.libraries.compressors,
+      parsers: FINE_TIMES,
       utf8: false,
       onChunk: (chunk) => chunks.push(chunk),
     });

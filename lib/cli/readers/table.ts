@@ -1,7 +1,5 @@
 import type { Numbers } from '../../audit/numbers.js';
-
-/** A group's key. Dates, decimals and integers past 2⁵³ are text. */
-export type Key = string | number | boolean | null;
+import type { Key } from './keys.js';
 
 export interface TableColumn {
   readonly name: string;
@@ -53,12 +51,4 @@ export interface TextOptions {
   readonly skipFooter?: number;
   readonly keepTotals?: boolean;
   readonly null?: readonly string[];
-}
-
-export function integerKey(value: bigint): Key {
-  return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-}
-
-export function dateKey(date: Date): Key {
-  return date.toISOString().replace('T00:00:00.000Z', '');
 }

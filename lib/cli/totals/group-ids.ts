@@ -1,5 +1,5 @@
 import { Failure } from '../failure.js';
-import type { Key } from '../readers/table.js';
+import type { Key } from '../readers/keys.js';
 
 /** The most entries that V8 lets a Map hold. */
 const MOST_GROUPS = 2 ** 24;

@@ -2,16 +2,9 @@ import type { Numbers } from '../../../audit/numbers.js';
 import { describe } from '../../../errors.js';
 import { Failure, optional } from '../../failure.js';
 import { distinctNames } from '../column-names.js';
+import type { Key } from '../keys.js';
 import type { Source } from '../source.js';
-import {
-  type Batch,
-  type Key,
-  ReadAgain,
-  type Selection,
-  type Table,
-  type TableColumn,
-  type TextOptions,
-} from '../table.js';
+import { type Batch, ReadAgain, type Selection, type Table, type TableColumn, type TextOptions } from '../table.js';
 import { DataRowFilter } from './data-rows.js';
 import { encodingAdvice, type TextPiece, textOf, UNREADABLE } from './decode.js';
 import { findLayout, type Layout } from './layout.js';
