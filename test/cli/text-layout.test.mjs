@@ -40,6 +40,7 @@ describe.concurrent('the header', () => {
     ['in another case, with spaces', CLEAN.replace('value', ' VALUE ')],
     ['below lines that hold numbers', `Account,1234\nYear,2024\n${CLEAN}`],
     ['below a title that is the column’s name', `Value\n${CLEAN}`],
+    ['below a line that mentions the column', `Column,value\n\n${CLEAN.replace(/^(?=.)/gm, 'x,')}`],
     ['of one column, whose blank lines are nulls except at the end', 'value\n1.5\n\n20.25\n\n\n'],
     ['of one column with decimal commas', 'value\n1,5\nNA\n20,25\n'],
     ['beside one that differs in case', 'Value,value\n9,1.5\n9,\n9,20.25\n'],
@@ -66,6 +67,15 @@ describe.concurrent('the header', () => {
     expect((await json(['sum', path, '--no-header', '-c', 'column 2'])).sum).toBe(3.5);
     expect((await json(['sum', path, '--header-line', '1', '-c', '1.5'])).sum).toBe(2);
   });
+
+  it('is suggested when a title was taken for it', async () => {
+    const path = save('Report\nvalue\n1.5\n2\n');
+    await expectRefusal(['record', path], ['--header-line 2']);
+    expect((await json(['record', path, '--header-line', '2'])).columns[0].total).toBe('3.5');
+  });
+
+  it('is named as the cause when it comes again', () =>
+    expectRefusal(sumArgs(CLEAN + CLEAN), ['Line 5', 'header is repeated']));
 
   it('tells repeated names apart by position', async () => {
     const path = save('value,value\n1,2\n');

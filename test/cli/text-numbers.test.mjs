@@ -27,6 +27,9 @@ describe.concurrent('numbers in text', () => {
       [-1.5, -2.5, -3.5, -4, -5, -6, -7],
     ],
     ['with a currency after them', ['1.234,50 €', '-3 €', '4'], [1234.5, -3, 4]],
+    ['with a dash for a minus', ['\u20131.5'], [-1.5]],
+    ['settled by an exponent after a point', ['1.234e5'], [123400]],
+    ['settled by an exponent after a comma', ['1,234E+05'], [123400]],
     ['in full width', ['１２．５'], [12.5]],
     ['settled by a leading zero', ['1,234', '0,125'], [1.234, 0.125]],
   ])('%s', async (_title, cells, values) => {
@@ -128,6 +131,16 @@ describe.concurrent('a number that can be read two ways', () => {
 
   it('has a decimal point between commas', async () => {
     expect((await json(sumArgs('key,value\na,1.125\n'))).sum).toBe(1.125);
+    expect((await json(sumArgs('value\n1.125\n2\n'))).sum).toBe(3.125);
+    expect((await json(sumArgs('value\n1.250\n2.000\n'))).sum).toBe(3.25);
+  });
+
+  it.each([
+    ['its column looks like thousands', 'value\n1.234\n12.500\n980\n', 14714],
+    ['another column has decimal commas', 'value,price\n1.234,"1,5"\n', 1234],
+  ])('needs --decimal-mark between commas too, if %s', async (_title, content, sum) => {
+    await expectRefusal(sumArgs(content), ['Line 2', '1.234', '--decimal-mark']);
+    expect((await json(sumArgs(content, '--decimal-mark', 'comma'))).sum).toBe(sum);
   });
 
   it('is settled by a cell far below it, in a file and in a pipe', async () => {

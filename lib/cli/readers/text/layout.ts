@@ -2,7 +2,7 @@ import { Failure } from '../../failure.js';
 import { looseName } from '../column-names.js';
 import type { TextOptions } from '../table.js';
 import { cellText, isBlank, lineOf, NO_DELIMITER, newlineOf, type Papa, type Punctuation, parseRows } from './rows.js';
-import { isNullText, isNumberText } from './spelling.js';
+import { isNullText, isNumberText, spellingOf } from './spelling.js';
 
 /** In order of preference: a character that is rare inside cells is the likelier delimiter. */
 const DELIMITERS = ['\t', ';', '|', ','];
@@ -14,6 +14,8 @@ export interface Layout extends Punctuation {
   readonly names: string[];
   readonly headerLine: number;
   readonly firstDataLine: number;
+  /** Whether 1.234 may be read with a decimal point when nothing in its column speaks against it. */
+  readonly pointIsUsual: boolean;
 }
 
 /** A row of the sample that is not blank. */
@@ -27,6 +29,7 @@ interface Line {
 interface Reading {
   readonly delimiter: string;
   readonly header: Line;
+  readonly below: Line[];
   /** Whether the header holds a column that the user named. */
   readonly isNamed: boolean;
   /** Whether the header is made of names, not of data. */
@@ -86,7 +89,11 @@ function readingOf(lines: Line[], delimiter: string, options: TextOptions, wante
   let header: Line | undefined;
   if (options.headerLine !== undefined) header = lines.find((line) => line.number === options.headerLine);
   else if (options.header === false) header = lines[0];
-  else header = isNamed(likeliest) ? likeliest : (lines.find(isNamed) ?? likeliest);
+  else {
+    // A line above the table may mention the column too.
+    const named = [likeliest, ...lines].filter(isNamed);
+    header = named.find((line) => fits(line, likeliest.cells.length)) ?? named[0] ?? likeliest;
+  }
   if (!header) return undefined;
   const { cells } = header;
   if (options.delimiter === undefined && delimiter !== NO_DELIMITER && cells.length === 1) return undefined;
@@ -97,6 +104,7 @@ function readingOf(lines: Line[], delimiter: string, options: TextOptions, wante
   return {
     delimiter,
     header,
+    below,
     isNamed: isNamed(header),
     isPlausible: isNamed(header) || isChosen || isHeaderLike(header),
     regularity: isUnsplit ? -1 : below.length === 0 ? 1 : regular.length / below.length,
@@ -108,6 +116,13 @@ function byMerit(a: Reading, b: Reading): number {
     [isNamed, regularity >= 0, isPlausible, regularity >= 0.5, delimiter !== NO_DELIMITER, regularity].map(Number);
   const [ofA, ofB] = [merits(a), merits(b)];
   return ofB.map((merit, at) => merit - ofA[at]).find((difference) => difference !== 0) ?? 0;
+}
+
+/** Where the comma is the decimal mark, spreadsheets save with another delimiter, or put such numbers in quotes. */
+function isPointUsual({ delimiter, below }: Reading): boolean {
+  const needsComma = (cell: string): boolean =>
+    cell.includes(',') && isNumberText(cell) && spellingOf(cell)?.readings['.'] === undefined;
+  return [',', NO_DELIMITER].includes(delimiter) && !below.some(({ cells }) => cells.some(needsComma));
 }
 
 function sampleLines(papa: Papa, head: string, punctuation: Punctuation, options: TextOptions): Line[] {
@@ -154,5 +169,6 @@ export function findLayout(papa: Papa, head: string, options: TextOptions, colum
     names: hasHeader ? cells : cells.map(() => ''),
     headerLine: number,
     firstDataLine: hasHeader ? nextNumber : number,
+    pointIsUsual: isPointUsual(best),
   };
 }

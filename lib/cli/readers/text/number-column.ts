@@ -33,9 +33,13 @@ export class NumberColumn {
   private mark: DecimalMark;
   /** What settled the mark, in words. */
   private evidence?: string;
-  private hasGuessed = false;
   /** The error to raise if nothing settles the mark. */
   private doubt?: Failure;
+  /** The same for a plain 1.234, which is often no cause for doubt. */
+  private pointDoubt?: Failure;
+  private hasBareInteger = false;
+  private hasTrailingZero = false;
+  private isAtStart = true;
   private currency?: string;
   private readonly number = new PlainNumber();
   private data: DataRows = { rows: [], lineOf: () => 0 };
@@ -66,7 +70,7 @@ export class NumberColumn {
     for (let row = 0; row < rows.length; row++) {
       const cell = rows[row][index];
       if (!(hasOwnNulls && this.isNull(cell)) && number.scan(cell, this.mark === '.' ? POINT : COMMA)) {
-        if (this.evidence === undefined && number.hasMark) this.notePlainMark(row);
+        if (this.evidence === undefined) this.notePlain(row);
       } else if (cell === '' || this.isNull(cell)) {
         validity ??= allPresent(rows.length);
         clearBit(validity, row);
@@ -83,22 +87,32 @@ export class NumberColumn {
       if (!number.isInteger) areIntegers = false;
       else if (number.isLong) long.set(row, number.decimal());
     }
+    this.isAtStart = false;
     const scaled = areIntegers ? unitsOf(floats, long) : undefined;
     return { length: rows.length, floats, validity, long, scaled, written: areFinite ? written.value() : undefined };
   }
 
   /** Refuses a column whose decimal mark is still open. */
   end(): void {
-    if (this.evidence === undefined && this.doubt) throw this.doubt;
+    if (this.evidence !== undefined) return;
+    // Programs pad every number with zeros, or none. 12.500 beside 980 is how thousands look.
+    const trustsPoint = this.pointIsUsual && !(this.hasBareInteger && this.hasTrailingZero);
+    const doubt = this.doubt ?? (trustsPoint ? undefined : this.pointDoubt);
+    if (doubt) throw doubt;
   }
 
   private isNull(cell: string): boolean {
     return isNullText(cellText(cell), this.options.null);
   }
 
-  private notePlainMark(row: number): void {
-    if (this.number.couldBeGrouped) this.guess(row, this.pointIsUsual);
-    else this.settle(row, this.mark);
+  private notePlain(row: number): void {
+    const { hasMark, couldBeGrouped, isInteger, high } = this.number;
+    if (!hasMark) this.hasBareInteger ||= isInteger;
+    else if (!couldBeGrouped) this.settle(row, this.mark);
+    else {
+      this.hasTrailingZero ||= high % 10 === 0;
+      this.pointDoubt ??= this.ambiguity(row);
+    }
   }
 
   /** Scans a cell with thousands separators, a currency sign or the other decimal mark. */
@@ -109,7 +123,9 @@ export class NumberColumn {
     const { readings, currency } = spelling;
     if (readings['.'] === undefined) this.settle(row, ',');
     else if (readings[','] === undefined) this.settle(row, '.');
-    else if (this.evidence === undefined && readings['.'] !== readings[',']) this.guess(row, false);
+    else if (this.evidence === undefined && readings['.'] !== readings[',']) {
+      this.doubt ??= this.ambiguity(row);
+    }
     this.currency ??= currency;
     if (currency !== undefined && currency !== this.currency) {
       throw this.failure(row, `is in another currency than the ${this.currency} above it.`);
@@ -118,10 +134,8 @@ export class NumberColumn {
     throw this.failure(row, 'has an exponent outside the range of a double.');
   }
 
-  private guess(row: number, isSafe: boolean): void {
-    this.hasGuessed = true;
-    if (isSafe) return;
-    this.doubt ??= this.failure(
+  private ambiguity(row: number): Failure {
+    return this.failure(
       row,
       'could have decimals or a thousands separator, and no other cell shows which. ' +
         'Pass --decimal-mark point or --decimal-mark comma.',
@@ -133,15 +147,21 @@ export class NumberColumn {
       if (mark === this.mark) return;
       throw this.failure(row, `is not a number with ${MARK_NAMES[this.mark]}, which ${this.evidence}.`);
     }
-    this.misread = this.hasGuessed && mark !== this.mark;
+    this.misread = (this.doubt ?? this.pointDoubt) !== undefined && mark !== this.mark;
     this.mark = mark;
     this.evidence = `${this.quote(row)} on line ${this.data.lineOf(row)} has`;
   }
 
   private refuseText(row: number): never {
-    const advice =
-      encodingAdvice(this.data.rows[row][this.index]) ?? ' If it stands for a missing value, name it with --null.';
-    throw this.failure(row, `is not a number.${advice}`);
+    const cell = this.data.rows[row][this.index];
+    throw this.failure(row, `is not a number.${encodingAdvice(cell) ?? this.adviceFor(cell, row)}`);
+  }
+
+  private adviceFor(cell: string, row: number): string {
+    if (cellText(cell) === this.name) return ' The header is repeated here, as when files are joined: remove the line.';
+    const advice = ' If it stands for a missing value, name it with --null.';
+    if (row > 0 || !this.isAtStart) return advice;
+    return `${advice} If this line is the header, pass --header-line ${this.data.lineOf(row)}.`;
   }
 
   private quote(row: number): string {

@@ -64,7 +64,8 @@ export class PlainNumber {
     const lowDigits = digits > SAFE_DIGITS ? digits - SAFE_DIGITS : 0;
     this.hasMark = markAt >= 0;
     this.isInteger = markAt < 0 && !hasExponent;
-    this.couldBeGrouped = places === 3 && digits > 3 && digits <= 6 && text.charCodeAt(start) !== DIGIT_0;
+    this.couldBeGrouped =
+      !hasExponent && places === 3 && digits > 3 && digits <= 6 && text.charCodeAt(start) !== DIGIT_0;
     this.isLong = lowDigits > 0;
     this.high = factor * high;
     this.highScale = scale - lowDigits;

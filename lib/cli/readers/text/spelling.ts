@@ -2,16 +2,16 @@ import type { DecimalMark } from '../table.js';
 
 const NULLS = new Set(['', 'na', 'n/a', '<na>', 'null', 'none', '\\n']);
 
-const SIGN = '[-+\u2212]';
+const SIGN = '[-+\u2212\u2013]';
 const CURRENCY = '[A-Z]{0,2}\\p{Sc}';
 const DECORATED = new RegExp(
   `^(${SIGN})?(?:(${CURRENCY})\\s*)?(${SIGN})?(\\()?([\\d.,](?:.*[\\d.,])?)(\\))?(-)?(?:\\s*(${CURRENCY}))?$`,
   'u',
 );
 
-/** Digits in groups of three, or of two and then three as in India, with an optional fraction and exponent. */
+/** Digits in groups of three, or of two and then three as in India, with an optional fraction. Plain ones may have an exponent. */
 function digitsPattern(mark: DecimalMark, separator: DecimalMark): RegExp {
-  const grouped = `[1-9]\\d{0,2}(?<gap>[${separator}'\u2019\\s])(?:(?:\\d{3}\\k<gap>)*|(?:\\d{2}\\k<gap>)+)\\d{3}`;
+  const grouped = `[1-9]\\d{0,2}(?<gap>[${separator}'\u2019\\s])(?:(?:\\d{3}\\k<gap>)*|(?:\\d{2}\\k<gap>)+)\\d{3}(?!.*[eE])`;
   return new RegExp(`^(?=[${mark}]?\\d)(?<whole>\\d*|${grouped})(?<rest>(?:[${mark}]\\d*)?(?:[eE][-+]?\\d+)?)$`);
 }
 

@@ -9,7 +9,7 @@ import { DataRowFilter } from './data-rows.js';
 import { encodingAdvice, type TextPiece, textOf, UNREADABLE } from './decode.js';
 import { findLayout, type Layout } from './layout.js';
 import { type DataRows, NumberColumn } from './number-column.js';
-import { cellText, NO_DELIMITER, newlineOf, type Papa, RowSplitter, type Rows } from './rows.js';
+import { cellText, newlineOf, type Papa, RowSplitter, type Rows } from './rows.js';
 import { isNullText, isNumberText } from './spelling.js';
 import { TotalRowGuard } from './total-rows.js';
 
@@ -102,9 +102,7 @@ class TextTable implements Table {
   private numbers(data: DataRows, index: number): Numbers {
     let reader = this.readers.get(index);
     if (!reader) {
-      // Where the comma is the decimal mark, spreadsheets save with another delimiter.
-      const pointIsUsual = [',', NO_DELIMITER].includes(this.layout.delimiter);
-      reader = new NumberColumn(this.columns[index].name, index, this.options, pointIsUsual);
+      reader = new NumberColumn(this.columns[index].name, index, this.options, this.layout.pointIsUsual);
       this.readers.set(index, reader);
     }
     return reader.read(data);
