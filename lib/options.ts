@@ -8,18 +8,26 @@ export function listOf(names: readonly unknown[]): string {
   return names.map(describe).join(', ');
 }
 
+/** Not an array, a Map, a promise or the like, which would pass for options that name nothing. */
+export function isOptions(value: unknown): value is object {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(Symbol.toStringTag in value);
+}
+
 /** The options, once it is known that they hold no other names. Read each only once: it may be a getter. */
 export function checkOptions<T extends object>(options: T | undefined, known: readonly string[]): Partial<T> {
   if (options === undefined) return NONE;
-  if (typeof options !== 'object' || options === null || Array.isArray(options) || ArrayBuffer.isView(options)) {
-    throw typeError('options', 'an object', options);
-  }
+  if (!isOptions(options)) throw typeError('options', 'an object', options);
   for (const name in options) {
     if (known.includes(name)) continue;
     const expected = known.length === 0 ? 'absent' : `one of ${listOf(known)}`;
     throw rangeError('ERR_SAMEBITS_OPTION', 'each option', expected, describe(name));
   }
   return options;
+}
+
+/** For an accumulator's constructor, which would otherwise drop the values of a caller who took it for a Set's. */
+export function checkNoArguments(className: string, given: readonly unknown[]): void {
+  if (given.length > 0) throw typeError(`the argument of new ${className}`, 'absent (pass values to add)', given[0]);
 }
 
 export function checkNumber(name: string, value: unknown): number {

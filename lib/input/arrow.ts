@@ -80,6 +80,10 @@ const decodeHalves: Decoder = (piece, first, count, to, at) => {
   return 0;
 };
 
+export function holdsHalves(source: Source): boolean {
+  return source.pieces[0]?.decode === decodeHalves;
+}
+
 const LARGEST_SCALE = 1000;
 
 function decimalDecoder(words: number, scale: number): Decoder {

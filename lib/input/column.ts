@@ -1,18 +1,11 @@
 import { rangeError, typeError } from '../errors.js';
-import { bitAt, bytesFor } from '../kernels/js/bitmap.js';
-import {
-  copyPiece,
-  ElementType,
-  elementIndex,
-  type NumberArray,
-  type Source,
-  storedSource,
-} from '../kernels/source.js';
+import { bytesFor } from '../kernels/js/bitmap.js';
+import { copyPiece, ElementType, type NumberArray, type Source, storedSource } from '../kernels/source.js';
 import { checkInteger, checkOptions } from '../options.js';
 import { attachedLength, elementTypeOf, storagePiece } from './arrays.js';
 import { Strided } from './strided.js';
-import type { Storage, ValueOf } from './types.js';
-import { sliceBounds, View } from './view.js';
+import type { BigIntArray, Storage, ValueOf } from './types.js';
+import { sliceBounds, storedRow, View } from './view.js';
 
 /** The options of {@link column}. */
 export interface ColumnOptions {
@@ -44,7 +37,9 @@ function sliceChunks(chunks: readonly number[], start: number, end: number): num
 }
 
 /** Values with nulls, chunks or both. */
-export class Column<Values extends Storage | Strided = Storage | Strided> extends View {
+export class Column<Values extends Storage | Strided = Storage | Strided> extends View<
+  (Values extends BigIntArray | { values: BigIntArray } ? bigint : number) | null
+> {
   readonly values: Values;
   /** Undefined only if no bitmap was given. A result always has one, and 0 in `values` under each null. */
   readonly validity: Uint8Array | undefined;
@@ -77,11 +72,7 @@ export class Column<Values extends Storage | Strided = Storage | Strided> extend
 
   /** The rows as a plain array, with `null` for nulls. */
   toArray(): (ValueOf<Values> | null)[] {
-    const [piece] = this.source.pieces;
-    return Array.from({ length: this.length }, (_, i) => {
-      const isNull = this.validity !== undefined && bitAt(this.validity, this.validityOffset + i) === 0;
-      return isNull ? null : ((piece.values[elementIndex(piece, i)] ?? null) as ValueOf<Values> | null);
-    });
+    return Array.from({ length: this.length }, (_, row) => storedRow(this.source, row) as ValueOf<Values> | null);
   }
 }
 

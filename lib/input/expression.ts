@@ -1,8 +1,9 @@
-import { rangeError } from '../errors.js';
+import { rangeError, typeError, unusableError } from '../errors.js';
 import { formula, magnitudes, minus, type Operand, plus, times } from '../kernels/formula.js';
 import { copySource, ElementType, type FloatArray, Operator, type Source } from '../kernels/source.js';
 import { finish } from '../kernels/steps.js';
 import { checkOptions } from '../options.js';
+import { holdsHalves } from './arrow.js';
 import { Matrix } from './matrix.js';
 import { checkOut, FLOAT_TYPES, materialize, type Stored } from './output.js';
 import { checkLength, checkSameShape, describeInput, describeMask, toSource } from './source.js';
@@ -16,7 +17,9 @@ type Kind = 'value' | 'mask';
 type With<N extends Nullability, I, K extends Kind = 'value'> = Expression<Joined<N, NullabilityOf<I>>, K>;
 
 /** A lazy, element-wise computation. It runs in one pass over memory when it is reduced, scanned or evaluated. */
-export class Expression<N extends Nullability = Nullability, K extends Kind = Kind> extends View {
+export class Expression<N extends Nullability = Nullability, K extends Kind = Kind> extends View<
+  N extends 'never' ? number : number | null
+> {
   /** For the compiler alone. */
   declare readonly types?: { nullability: N; kind: K };
   readonly #depth: number;
@@ -43,7 +46,10 @@ export class Expression<N extends Nullability = Nullability, K extends Kind = Ki
 
   /** @internal */
   operand(other: unknown, name = 'the operand', describe = describeInput): Operand {
-    if (typeof other === 'number' && describe === describeInput) return other;
+    if (describe === describeInput) {
+      if (typeof other === 'number') return other;
+      if (typeof other !== 'object' || other === null) throw typeError(name, 'a number or an input', other);
+    }
     const source = describe(other, name);
     checkLength(name, source.length, 'the expression', this.length);
     return source;
@@ -54,8 +60,14 @@ export class Expression<N extends Nullability = Nullability, K extends Kind = Ki
     return this.derive(maskFormula(operator, swapped ? [operand, this.source] : [this.source, operand]), other);
   }
 
+  #asMask(): Source {
+    if (this.source.type === ElementType.Uint8) return this.source;
+    const expected = 'a comparison, such as expr(flags).ne(0)';
+    throw unusableError('ERR_SAMEBITS_TYPE', 'the expression', expected, 'one that gives values');
+  }
+
   #connect<Result>(operator: Operator, other: unknown): Result {
-    const operands = [describeMask(this, 'the expression'), this.operand(other, 'the operand', describeMask)];
+    const operands = [this.#asMask(), this.operand(other, 'the operand', describeMask)];
     return this.derive(maskFormula(operator, operands), other);
   }
 
@@ -146,7 +158,7 @@ export class Expression<N extends Nullability = Nullability, K extends Kind = Ki
 
   /** Set where the mask is present and unset. */
   not(this: Expression<N, 'mask'>): Expression<N, 'mask'> {
-    return this.derive(maskFormula(Operator.Equal, [describeMask(this, 'the expression'), 0]));
+    return this.derive(maskFormula(Operator.Equal, [this.#asMask(), 0]));
   }
 
   /** Computes the values, into `out` if it is given. A mask gives a `Uint8Array` of ones and zeros. */
@@ -160,6 +172,11 @@ export class Expression<N extends Nullability = Nullability, K extends Kind = Ki
     const types = x.type === ElementType.Uint8 ? MASK_TYPES : FLOAT_TYPES;
     return finish(materialize(x, types[0], checkOut(out, types, x.length) as Stored | undefined));
   }
+
+  /** Computes all the values, and gives them with `null` for nulls. */
+  override [Symbol.iterator](): IterableIterator<N extends 'never' ? number : number | null> {
+    return (this.evaluate() as Iterable<unknown>)[Symbol.iterator]() as IterableIterator<never>;
+  }
 }
 
 function maskFormula(operator: Operator, operands: readonly Operand[]): Source {
@@ -170,7 +187,7 @@ function maskFormula(operator: Operator, operands: readonly Operand[]): Source {
 
 /** An expression's values are doubles in one chunk, whatever its operand's are. */
 function asDoubles(source: Source): Source {
-  if (source.type !== ElementType.Float64) return times(source, 1);
+  if (source.type !== ElementType.Float64 || holdsHalves(source)) return times(source, 1);
   if (source.chunks === undefined && source.panelLength === 0 && source.decimal === undefined) return source;
   const doubles = copySource(source);
   doubles.chunks = undefined;

@@ -3,7 +3,7 @@ import { storedSource } from '../kernels/source.js';
 import { checkChoice, checkInteger, checkOptions } from '../options.js';
 import { storagePiece } from './arrays.js';
 import { Strided } from './strided.js';
-import type { Storage } from './types.js';
+import type { RowOf, Storage } from './types.js';
 import { View } from './view.js';
 
 /** Whether a matrix stores each row, or each column, in one piece. That piece is called a panel. */
@@ -25,7 +25,7 @@ function checkIndex(name: string, value: unknown, most: number): number {
 }
 
 /** A two-dimensional view of an array. */
-export class Matrix<Values extends Storage = Storage> extends View {
+export class Matrix<Values extends Storage = Storage> extends View<RowOf<Values>> {
   readonly values: Values;
   readonly rows: number;
   readonly cols: number;

@@ -43,6 +43,8 @@ export function overwrite(target: unknown, name: string, destination: Source, x:
   }
   const [piece] = destination.pieces;
   if (piece === undefined) return;
+  if (Array.isArray(piece.values) && Object.isFrozen(piece.values))
+    throw unusableError('ERR_SAMEBITS_TYPE', name, 'an array that can be written', 'a frozen one');
   if (piece.stride === 0)
     throw rangeError('ERR_SAMEBITS_OVERLAP', name, 'a view of distinct elements', 'one with stride 0');
   if (!destination.nullable && x.nullable && finish(countPresent(x)) < x.length) {

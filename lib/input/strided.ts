@@ -2,7 +2,7 @@ import { rangeError } from '../errors.js';
 import { storedSource } from '../kernels/source.js';
 import { checkInteger, checkOptions } from '../options.js';
 import { storagePiece } from './arrays.js';
-import type { Storage } from './types.js';
+import type { RowOf, Storage } from './types.js';
 import { sliceBounds, View } from './view.js';
 
 /** The options of {@link strided}. */
@@ -15,7 +15,7 @@ export interface StridedOptions {
 }
 
 /** Every `stride`-th element of an array. */
-export class Strided<Values extends Storage = Storage> extends View {
+export class Strided<Values extends Storage = Storage> extends View<RowOf<Values>> {
   readonly values: Values;
   readonly offset: number;
   readonly stride: number;

@@ -54,6 +54,9 @@ export type ValueOf<I> = I extends BigIntArray
 
 type ValueOfStorage<Values> = Values extends BigIntArray ? bigint : number;
 
+/** What iterating over a view of an array gives. */
+export type RowOf<Values> = Values extends NumberArray | readonly number[] ? ValueOfStorage<Values> : number | null;
+
 /** Whether an array result is a typed array, a {@link Column}, or a Column just if there is a null. */
 export type Nullability = 'never' | 'always' | 'maybe';
 

@@ -1,8 +1,16 @@
-import type { Source } from '../kernels/source.js';
+import { bitAt } from '../kernels/js/bitmap.js';
+import { checkPiece, elementIndex, type Source } from '../kernels/source.js';
 import { checkInteger } from '../options.js';
 
+/** One row of a column, a strided view or a matrix. */
+export function storedRow({ pieces: [piece] }: Source, row: number): unknown {
+  checkPiece(piece);
+  const isNull = piece.validity !== undefined && bitAt(piece.validity, piece.validityOffset + row) === 0;
+  return isNull ? null : (piece.values[elementIndex(piece, row)] ?? null);
+}
+
 /** What columns, strided views, matrices and expressions share. */
-export abstract class View {
+export abstract class View<Row = unknown> {
   /** The number of rows, nulls included. */
   readonly length: number;
   readonly #source: Source;
@@ -16,6 +24,12 @@ export abstract class View {
   /** @internal */
   get source(): Source {
     return this.#source;
+  }
+
+  // Without it, `Array.from` would take a view for an array of `length` holes.
+  /** The rows, with `null` for nulls. */
+  *[Symbol.iterator](): IterableIterator<Row> {
+    for (let row = 0; row < this.length; row++) yield storedRow(this.#source, row) as Row;
   }
 }
 

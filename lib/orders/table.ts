@@ -1,6 +1,7 @@
 // Every order, and the way from a name to its recipe.
 
 import { rangeError } from '../errors.js';
+import { holdsHalves } from '../input/arrow.js';
 import { withoutNaN } from '../kernels/formula.js';
 import type { Source } from '../kernels/source.js';
 import { checkChoice } from '../options.js';
@@ -61,11 +62,23 @@ export function findOrder<Op extends Offer>(operation: Op, name: unknown, title:
   return order as OrderWith<Op>;
 }
 
+function unknownBits({ name }: Order, operation: Offer, input: string): RangeError {
+  const received = `"${name}", whose bits for one are not known`;
+  return rangeError('ERR_SAMEBITS_ORDER', 'order', `an order that has ${operation} for ${input}`, received);
+}
+
+/** Engines compute on these types in ways of their own. Only an exact total of decimals is common to all. */
+function checkEngineType(order: Order, operation: Offer, x: Source): void {
+  const isDecimal = x.decimal !== undefined && operation !== 'sum' && operation !== 'cumsum';
+  if (!isDecimal && !holdsHalves(x)) return;
+  throw unknownBits(order, operation, `a ${isDecimal ? 'decimal' : 'Float16'} vector (expr(vector) gives doubles)`);
+}
+
 /** The input as the order reads it. */
 export function inputFor(order: Order, operation: Offer, x: Source, skipNaN: boolean): Source {
-  if (x.panelLength !== 0 && (order.isEngine || order.refusesBlocks?.includes(operation))) {
-    const expected = `an order that has ${operation} for a block, a matrix with an outer stride`;
-    throw rangeError('ERR_SAMEBITS_ORDER', 'order', expected, `"${order.name}", whose bits for one are not known`);
-  }
+  if (x.panelLength !== 0 && (order.isEngine || order.refusesBlocks?.includes(operation)))
+    throw unknownBits(order, operation, 'a block, a matrix with an outer stride');
+  // Only Arrow vectors have such types, and they all give columns.
+  if (x.givesColumn && order.isEngine) checkEngineType(order, operation, x);
   return skipNaN || order.nanIsNull ? withoutNaN(x) : x;
 }

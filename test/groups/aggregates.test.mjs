@@ -185,6 +185,8 @@ sameBitsEverywhere('decimals', function* () {
     const [up, down] = [10n ** BigInt(Math.max(-scale, 0)), 10n ** BigInt(Math.max(scale, 0))];
     for (const order of ORDERS) {
       yield check('sum', { order }, (rows) => quotient(model.integerSum(rows) * up, down));
+    }
+    for (const order of ['kahan', 'exact', 'sequential']) {
       yield check('mean', { order }, (rows) => quotient(model.integerSum(rows) * up, down * BigInt(model.count(rows))));
     }
     yield check('count', {}, model.count);

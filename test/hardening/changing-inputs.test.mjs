@@ -57,6 +57,25 @@ onEveryBackend('a getter', ({ threads }) => {
     );
   });
 
+  it('of an element that calls samebits gets a refusal, which leaves later calls right', () => {
+    const inner = new Float64Array(100).fill(2);
+    for (const length of [9, 20_011]) {
+      const ones = Array(length).fill(1);
+      for (const call of [
+        (values) => samebits.sum(values),
+        (values) => samebits.sum(values, { order: 'exact' }),
+        (values) => samebits.dot(ones, values),
+        (values) => samebits.cumsum(values).at(-1),
+        (values) => samebits.groupBy(ones).sum(values)[0],
+        (values) => new samebits.ExactSum().add(values).value(),
+      ]) {
+        const nesting = actingArray(length, () => samebits.sum(samebits.expr(inner).neg()));
+        expectError(() => call(nesting), TypeError, 'getter calls samebits');
+        expect(call(ones), `${call}`).toBe(length);
+      }
+    }
+  });
+
   it.each([
     ['detaches', detach],
     ['shrinks', shrink],

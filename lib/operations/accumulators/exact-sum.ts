@@ -7,7 +7,7 @@ import { withoutNaN } from '../../kernels/formula.js';
 import { totalOf } from '../../kernels/sliced/exact.js';
 import type { Source } from '../../kernels/source.js';
 import { finish } from '../../kernels/steps.js';
-import { checkOptions } from '../../options.js';
+import { checkNoArguments, checkOptions } from '../../options.js';
 import { type NanOptions, skipsNaN } from '../reduction.js';
 import { checkMerge } from './counts.js';
 import { type AccumulatorJSON, bytesFromJSON, bytesToJSON, seal, unseal } from './envelope.js';
@@ -42,6 +42,11 @@ export function totalOfAmounts(amounts: unknown, options: NanOptions | undefined
 /** A running total that never rounds, so no order of additions, subtractions and merges changes it. */
 export class ExactSum {
   readonly #total = new Total();
+
+  /** An empty accumulator. */
+  constructor(...none: []) {
+    checkNoArguments('ExactSum', none);
+  }
 
   /** @internal */
   static copyOf(total: Total): ExactSum {
@@ -88,6 +93,11 @@ export class ExactSum {
   /** The total, rounded once to the nearest double. */
   value(): number {
     return this.#total.rounded();
+  }
+
+  /** The same as {@link value}, so that `+` adds and does not join text. */
+  valueOf(): number {
+    return this.value();
   }
 
   /** The total over the count, rounded once, or NaN unless the count is positive. */

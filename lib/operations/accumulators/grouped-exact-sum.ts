@@ -4,6 +4,7 @@ import { checkLength, toSource } from '../../input/source.js';
 import type { Input } from '../../input/types.js';
 import { Total } from '../../kernels/exact/total.js';
 import { finish } from '../../kernels/steps.js';
+import { checkNoArguments, isOptions } from '../../options.js';
 import type { NanOptions } from '../reduction.js';
 import { type AccumulatorJSON, bytesFromJSON, bytesToJSON, seal, unseal } from './envelope.js';
 import { amountsToSource, ExactSum, isOneAmount, totalOfAmounts } from './exact-sum.js';
@@ -20,10 +21,10 @@ export type KeyedAmounts = Rows | [...Rows, options: NanOptions | undefined] | R
 
 function endsInOptions(parameters: readonly unknown[]): boolean {
   const last = parameters.at(-1);
-  if (parameters.length < 3 || last === null) return false;
+  if (parameters.length < 3) return false;
   // After one number, `undefined` may be a missing amount, and that number a key.
   if (last === undefined) return !isOneAmount(parameters.at(-2));
-  return typeof last === 'object' && !('length' in last);
+  return isOptions(last) && !('length' in last);
 }
 
 function checkGroupKey(key: unknown): GroupKey {
@@ -36,6 +37,11 @@ const oneTotal = new ScaledTotals(1);
 export class GroupedExactSum<K extends GroupKey = GroupKey> implements Iterable<[K, ExactSum]> {
   readonly #index = new KeyIndex();
   readonly #totals = new ScaledTotals(0);
+
+  /** An empty accumulator. */
+  constructor(...none: []) {
+    checkNoArguments('GroupedExactSum', none);
+  }
 
   /** Reads what {@link toBytes} gave. Bytes that are truncated, damaged or of a later version are a RangeError. */
   static fromBytes<K extends GroupKey = GroupKey>(bytes: Uint8Array): GroupedExactSum<K> {
@@ -128,6 +134,7 @@ export class GroupedExactSum<K extends GroupKey = GroupKey> implements Iterable<
 
   /** Calls `visit` on each entry, as a Map does. */
   forEach(visit: (total: ExactSum, key: K, totals: this) => void): void {
+    if (typeof visit !== 'function') throw typeError('visit', 'a function', visit);
     for (const [key, total] of this) visit(total, key, this);
   }
 

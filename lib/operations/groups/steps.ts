@@ -11,7 +11,7 @@ import { countGroups } from '../../kernels/sliced/groups.js';
 import { MOST_GROUPS } from '../../kernels/sliced/keys.js';
 import { isInteger, type NumberArray, type Source } from '../../kernels/source.js';
 import type { Steps } from '../../kernels/steps.js';
-import { checkChoice, checkInteger, checkOptions } from '../../options.js';
+import { checkChoice, checkInteger, checkOptions, isOptions } from '../../options.js';
 import { groupTotals } from '../../orders/group-totals.js';
 import { groupSpread } from '../../orders/group-variance.js';
 import { findGroupOrder } from '../../orders/groups.js';
@@ -31,8 +31,7 @@ export type AggregateSteps = (grouping: Grouping, values: unknown, options: Opti
 /** The arguments of groupBy: some key inputs, and perhaps options after them. */
 export function splitArguments(all: readonly unknown[]): [inputs: readonly unknown[], options: Options] {
   const last = all.at(-1);
-  const hasOptions =
-    all.length > 1 && (last === undefined || (typeof last === 'object' && last !== null && !isKeyInput(last)));
+  const hasOptions = all.length > 1 && (last === undefined || (isOptions(last) && !isKeyInput(last)));
   return hasOptions ? [all.slice(0, -1), last as Options] : [all, undefined];
 }
 
@@ -55,9 +54,14 @@ export function groupBySteps(inputs: readonly unknown[], options: Options): Step
   return numbered(resolveIds(inputs[0], checkInteger('groups', groups, 0, MOST_GROUPS)));
 }
 
-function valuesOf({ ids }: Grouping, values: unknown, nan: unknown): Source {
+function valuesOf({ ids }: Grouping, values: unknown): Source {
   const x = toSource(values, 'values');
   checkLength('values', x.length, 'the keys', ids.length);
+  return x;
+}
+
+function presentValues(grouping: Grouping, values: unknown, nan: unknown): Source {
+  const x = valuesOf(grouping, values);
   return skipsNaN(nan) ? withoutNaN(x) : x;
 }
 
@@ -66,7 +70,7 @@ function total(operation: 'sum' | 'mean'): AggregateSteps {
   return (grouping, values, options) => {
     const { order: name = 'kahan', nan } = checkOptions(options, ['order', 'nan']);
     const { order, recipe } = findGroupOrder(operation, name);
-    const x = inputFor(order, operation, valuesOf(grouping, values, nan), false);
+    const x = inputFor(order, operation, valuesOf(grouping, values), skipsNaN(nan));
     if (recipe.integerMean !== undefined && isInteger(x)) return engineIntegerMeans(x, grouping, recipe.integerMean);
     const isExact = mean ? averagesExactly(order, x) : totalsExactly(x);
     return isExact ? integerTotals(x, grouping, mean) : groupTotals(recipe, x, grouping, mean);
@@ -77,14 +81,14 @@ function spread(operation: 'variance' | 'std'): AggregateSteps {
   return (grouping, values, options) => {
     const { order = 'two-pass', nan, ddof } = checkOptions(options, ['order', 'nan', 'ddof']);
     checkChoice(`the order of a group ${operation}`, order, ['two-pass'], 'ERR_SAMEBITS_ORDER');
-    return groupSpread(valuesOf(grouping, values, nan), grouping, checkDdof(ddof), operation === 'std');
+    return groupSpread(presentValues(grouping, values, nan), grouping, checkDdof(ddof), operation === 'std');
   };
 }
 
 function unordered(aggregate: (x: Source, grouping: Grouping) => Steps<NumberArray>): AggregateSteps {
   return (grouping, values, options) => {
     const { nan } = checkOptions(options, ['nan']);
-    return aggregate(valuesOf(grouping, values, nan), grouping);
+    return aggregate(presentValues(grouping, values, nan), grouping);
   };
 }
 

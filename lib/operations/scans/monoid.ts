@@ -2,15 +2,14 @@
 
 import { typeError } from '../../errors.js';
 import { attachedLength, elementTypeOf } from '../../input/arrays.js';
-import { isArrowVector } from '../../input/arrow.js';
+import { ArrowTypeId, isArrowVector } from '../../input/arrow.js';
 import { Column } from '../../input/column.js';
 import { Expression } from '../../input/expression.js';
 import { materialize } from '../../input/output.js';
 import { checkLength, toSource } from '../../input/source.js';
-import { View } from '../../input/view.js';
-import { bitAt } from '../../kernels/js/bitmap.js';
+import { storedRow, View } from '../../input/view.js';
 import { Ladder } from '../../kernels/ladder.js';
-import { detachedError, ElementType, elementIndex, type NumberArray, type Source } from '../../kernels/source.js';
+import { detachedError, ElementType, type NumberArray, type Source } from '../../kernels/source.js';
 import { chain, pacing, type Steps } from '../../kernels/steps.js';
 import { checkOptions } from '../../options.js';
 import { keptRows } from './compact-steps.js';
@@ -37,16 +36,11 @@ function listedRows(values: ArrayLike<unknown>): Rows {
   return { length, hasNulls: false, at };
 }
 
-function storedRows({ length, pieces: [piece] }: Source): Rows {
-  const at = (row: number): unknown => {
-    if (piece.values.length < piece.extent) throw detachedError('values');
-    const isNull = piece.validity !== undefined && bitAt(piece.validity, piece.validityOffset + row) === 0;
-    return isNull ? null : (piece.values[elementIndex(piece, row)] ?? null);
-  };
-  return { length, hasNulls: true, at };
+function storedRows(x: Source): Rows {
+  return { length: x.length, hasNulls: true, at: (row) => storedRow(x, row) };
 }
 
-/** The rows, or the formula that has yet to give them. */
+/** The rows, or the source that has yet to give them. */
 function checkRows(values: unknown): Rows | Source {
   if (Array.isArray(values) || elementTypeOf(values) !== undefined) return listedRows(values as ArrayLike<unknown>);
   if (values instanceof View) {
@@ -54,6 +48,8 @@ function checkRows(values: unknown): Rows | Source {
     return values instanceof Expression ? source : storedRows(source);
   }
   if (isArrowVector(values)) {
+    // Arrow's `get` gives a decimal's digits without their scale.
+    if (values.type.typeId === ArrowTypeId.Decimal) return toSource(values, 'values');
     const vector = values as unknown as { length: number; get(row: number): unknown };
     return { length: vector.length, hasNulls: true, at: (row) => vector.get(row) };
   }

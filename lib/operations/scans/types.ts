@@ -129,12 +129,12 @@ export interface Scanner<M extends Mode> {
     monoid: Monoid<T>,
     options?: OptionsIn<M, MonoidScanOptions<(T | null)[]>>,
   ): ResultIn<M, (T | null)[]>;
-  <T>(values: Iterable<T>, monoid: Monoid<T>, options?: OptionsIn<M, MonoidScanOptions<T[]>>): ResultIn<M, T[]>;
-  <I extends Column | Strided | Matrix | Expression>(
+  <I extends Column | Strided | Matrix | Expression | ArrowVector<Uint32Array>>(
     values: I,
     monoid: Monoid<ValueOf<I>>,
     options?: OptionsIn<M, MonoidScanOptions<unknown[]>>,
   ): ResultIn<M, (ValueOf<I> | (NullabilityOf<I> extends 'never' ? never : null))[]>;
+  <T>(values: Iterable<T>, monoid: Monoid<T>, options?: OptionsIn<M, MonoidScanOptions<T[]>>): ResultIn<M, T[]>;
 }
 
 export type Cumsum<M extends Mode> = <

@@ -15,6 +15,8 @@ const random = seededRandom(1);
 const tiny = new Float64Array(new Uint32Array(2 * LENGTH).map((_, i) => random.uint32() >>> (i % 2 ? 12 : 0)).buffer);
 const singles = new Float32Array(new Uint32Array(LENGTH).map(() => random.uint32() >>> 9).buffer);
 const large = new Float64Array(LENGTH).fill(2 ** 900);
+// Inputs this short normally stay in JavaScript.
+const [few, fewLarge] = [tiny.subarray(0, 11), large.subarray(0, 11)];
 
 const CALLS = {
   sum: () => ['pairwise', 'numpy', 'kahan', 'tiled'].map((order) => samebits.sum(tiny, { order })),
@@ -22,6 +24,13 @@ const CALLS = {
   dot: () => [samebits.dot(tiny, large)],
   argMax: () => [samebits.argMax(tiny)],
   evaluate: () => samebits.expr(tiny).mul(0.25).evaluate(),
+  shortSum: () => [samebits.sum(few), ...['numpy', 'kahan', 'tiled'].map((order) => samebits.sum(few, { order }))],
+  shortDot: () => [samebits.dot(few, fewLarge)],
+  shortArgMax: () => [samebits.argMax(few)],
+  shortEvaluate: () => samebits.expr(few).mul(0.25).evaluate(),
+  shortCumsum: () => samebits.cumsum(few),
+  shortScan: () => samebits.scan(few, 'add'),
+  shortGroupSum: () => samebits.groupBy(new Uint8Array(11)).sum(few),
 };
 
 const results = {};
