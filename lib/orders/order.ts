@@ -1,6 +1,7 @@
 // What an order is: a name, and a recipe for each operation that it has.
 
 import { roundIf } from '../float.js';
+import { ARRAY_CLASSES } from '../kernels/allocate.js';
 import type { Recovery } from '../kernels/interface/groups.js';
 import { countPresent } from '../kernels/sliced/chains.js';
 import { type ElementType, isInteger, type Source } from '../kernels/source.js';
@@ -72,6 +73,12 @@ export interface Order extends Partial<Offers> {
 /** Whether sums of `x` are exact, whatever the order. */
 export function totalsExactly(x: Source): boolean {
   return isInteger(x) || x.decimal !== undefined;
+}
+
+/** Whether doubles hold every total of so many integers of `x`, so that any bracketing is exact. */
+export function totalsFitDoubles(x: Source, length: number): boolean {
+  const bytes = ARRAY_CLASSES[x.type].BYTES_PER_ELEMENT;
+  return bytes < 8 && length * (-1 >>> (32 - 8 * bytes)) <= Number.MAX_SAFE_INTEGER;
 }
 
 /** Whether a mean of `x` is its exact total over the count, rounded once. */

@@ -5,14 +5,14 @@ import { elementTypeOf } from '../../input/arrays.js';
 import { checkOut, deliver, FLOAT_TYPES, givesColumn, isStreamed } from '../../input/output.js';
 import { Overlap, overlapWith } from '../../input/overlap.js';
 import { toSource } from '../../input/source.js';
-import { ARRAY_CLASSES, allocate } from '../../kernels/allocate.js';
+import { allocate } from '../../kernels/allocate.js';
 import { type Scan, ScanOperator } from '../../kernels/interface/scans.js';
 import { bytesFor } from '../../kernels/js/bitmap.js';
 import { exactDecimalScan, integerScan, runningScan, treeScan } from '../../kernels/sliced/scans.js';
 import { ElementType, isBigInteger, isInteger, isSingle, type NumberArray, type Source } from '../../kernels/source.js';
 import { andThen, type Steps } from '../../kernels/steps.js';
 import { checkChoice, checkOptions, listOf } from '../../options.js';
-import type { CumsumRecipe } from '../../orders/order.js';
+import { type CumsumRecipe, totalsFitDoubles } from '../../orders/order.js';
 import { findOrder, inputFor } from '../../orders/table.js';
 import { tree } from '../../orders/tree.js';
 import { skipsNaN } from '../reduction.js';
@@ -35,11 +35,6 @@ interface Request {
   readonly out: NumberArray | undefined;
 }
 
-/** Whether doubles hold every total of these integers, so that any bracketing is exact. */
-function totalsAreDoubles(x: Source): boolean {
-  return x.length <= 2 ** (53 - 8 * ARRAY_CLASSES[x.type].BYTES_PER_ELEMENT);
-}
-
 function overflowError(type: ElementType): RangeError {
   const expected = `within the range of a ${type === ElementType.Uint64 ? 'BigUint64Array' : 'BigInt64Array'}`;
   return rangeError('ERR_SAMEBITS_OVERFLOW', 'every running total of values', expected, 'one outside it');
@@ -49,7 +44,7 @@ function compute(scan: Scan, { x, operator, recipe }: Request): Steps<void> {
   if (operator !== ScanOperator.Add) return treeScan(scan, operator);
   if (x.decimal !== undefined) return exactDecimalScan(scan);
   if (isInteger(x))
-    return totalsAreDoubles(x) ? treeScan(scan, operator) : integerScan(scan, () => overflowError(x.type));
+    return totalsFitDoubles(x, x.length) ? treeScan(scan, operator) : integerScan(scan, () => overflowError(x.type));
   if (recipe.isTree) return treeScan(scan, operator);
   return runningScan(scan, recipe.single === 'steps' && isSingle(x), recipe.initial ?? 0);
 }

@@ -1,6 +1,5 @@
 // The way from a reduction to its recipe for a batch of lines.
 
-import { ARRAY_CLASSES } from '../../kernels/allocate.js';
 import { LineStep } from '../../kernels/interface/axis.js';
 import type { LaneRule } from '../../kernels/sliced/lanes.js';
 import { isBigInteger, isInteger, isSingle, type Source } from '../../kernels/source.js';
@@ -10,7 +9,7 @@ import { eigenAvx2, eigenRules, eigenSse2 } from '../eigen.js';
 import { FOUR_ACCUMULATORS, fourAccumulator } from '../four-accumulator.js';
 import { kahan } from '../kahan.js';
 import { numpy, numpy22 } from '../numpy.js';
-import { averagesExactly, type Operation, type Order } from '../order.js';
+import { averagesExactly, type Operation, type Order, totalsFitDoubles } from '../order.js';
 import { pairwise } from '../pairwise.js';
 import { pandas } from '../pandas.js';
 import { polars } from '../polars.js';
@@ -71,12 +70,6 @@ const LONGEST_ROUNDED_ONCE = 1024;
 
 function lanePair(rule: LaneRule): [Bracketing, Bracketing] {
   return [inLanes(rule, false), inLanes(rule, true)];
-}
-
-/** Whether doubles hold every total of so many integers. */
-function totalsFitDoubles(x: Source, length: number): boolean {
-  const bytes = ARRAY_CLASSES[x.type].BYTES_PER_ELEMENT;
-  return bytes < 8 && length * (-1 >>> (32 - 8 * bytes)) <= Number.MAX_SAFE_INTEGER;
 }
 
 /** Undefined where lines of `length` elements of `x` must be reduced one by one. `parameter` is `ddof` or `p`. */
