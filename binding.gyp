@@ -20,6 +20,7 @@
         'native/binding/addon.cc',
         'native/binding/axis.cc',
         'native/binding/call.cc',
+        'native/binding/doubles.cc',
         'native/binding/exact.cc',
         'native/binding/groups.cc',
         'native/binding/reductions.cc',

@@ -22,7 +22,8 @@ function load(): Addon | string {
     const addon: Addon = require('node-gyp-build')(ROOT);
     // Some hosts forbid the memory that a frame shares.
     addon.newFrame(1);
-    return addon;
+    // V8 keeps an object that N-API has filled as a dictionary, which is slow to read from.
+    return { ...addon };
   } catch (error) {
     const compiling = existsSync(BUILD_FAILURE) ? ` Compiling it failed: ${readFileSync(BUILD_FAILURE, 'utf8')}` : '';
     return `${(error as Error).message}${compiling}`.trim().replace(/\s+/g, ' ');

@@ -6,14 +6,13 @@ import { extreme } from './js/extremes.js';
 import { integerExtreme, integerSum } from './js/integers.js';
 import { lanePackets, laneTails } from './js/lanes.js';
 import { numpy } from './js/numpy.js';
-import { pairwise, pairwiseOfDoubles } from './js/pairwise.js';
+import { pairwise } from './js/pairwise.js';
 import { compensated, running } from './js/running.js';
 import { tiled } from './js/tiled.js';
 import { nativeReductions } from './native/reductions.js';
 
 const jsReductions: ReductionKernels = {
   pairwise,
-  pairwiseOfDoubles,
   numpy,
   arrow,
   lanePackets,

@@ -1,7 +1,9 @@
 import { isDoubles } from '../input/arrays.js';
 import type { Input } from '../input/types.js';
+import { runsNatively } from '../kernels/backend.js';
+import { pairwiseOfDoubles } from '../kernels/js/pairwise.js';
 import { dotOfTuples } from '../kernels/js/tiled.js';
-import { reductionKernels } from '../kernels/reductions.js';
+import { nativeDoubles } from '../kernels/native/doubles.js';
 import { finish } from '../kernels/steps.js';
 import { isTrustworthy } from '../orders/scaling.js';
 import type { NanOptions } from './reduction.js';
@@ -25,9 +27,15 @@ import { isTuple } from './tuples.js';
 
 type Options = Parameters<typeof sumSteps>[1];
 
+/** Whether a call can go straight to the addon. */
+function isDirect(values: unknown, options: unknown): values is Float64Array {
+  return options === undefined && isDoubles(values) && runsNatively(values.length);
+}
+
 /** The total. By default in the order `pairwise`, which gives the bits of polars. Integers and decimals are exact. */
 export const sum = function sum(values: unknown, options: Options): unknown {
-  if (options === undefined && isDoubles(values)) return reductionKernels(values.length).pairwiseOfDoubles(values);
+  if (options === undefined && isDoubles(values))
+    return runsNatively(values.length) ? nativeDoubles.sum(values) : pairwiseOfDoubles(values);
   return finish(sumSteps(values, options));
 } as Reducer<'sync', 'total', OrderOptions<'sum'>>;
 
@@ -49,16 +57,15 @@ export const product = function product(values: unknown, options: Options): unkn
 
 /** The sum of the squares. By default in the order `tiled`. */
 export const squaredNorm = function squaredNorm(values: unknown, options: Options): unknown {
-  return finish(squaredNormSteps(values, options));
+  return isDirect(values, options) ? nativeDoubles.squaredNorm(values) : finish(squaredNormSteps(values, options));
 } as Reducer<'sync', 'double', OrderOptions<'squaredNorm'>>;
 
 /** The p-norm. In its default order, `tiled`, it is right whenever it fits a double. */
 export const norm = function norm(values: unknown, options: Options): unknown {
-  if (options === undefined && isTuple(values)) {
-    const squares = dotOfTuples(values, values);
-    if (isTrustworthy(squares)) return Math.sqrt(squares);
-  }
-  return finish(normSteps(values, options));
+  let squares = Number.NaN;
+  if (options === undefined && isTuple(values)) squares = dotOfTuples(values, values);
+  else if (isDirect(values, options)) squares = nativeDoubles.squaredNorm(values);
+  return isTrustworthy(squares) ? Math.sqrt(squares) : finish(normSteps(values, options));
 } as Reducer<'sync', 'double', NormOptions>;
 
 /** The variance. In its default order, `two-pass`, it is right whenever it fits a double. */
@@ -73,12 +80,12 @@ export const std = function std(values: unknown, options: Options): unknown {
 
 /** The least value, with −0 below +0. It is NaN if a value is, or if there are none. */
 export const min = function min(values: unknown, options: Options): unknown {
-  return finish(minSteps(values, options));
+  return isDirect(values, options) ? nativeDoubles.min(values) : finish(minSteps(values, options));
 } as Reducer<'sync', 'extreme', NanOptions>;
 
 /** The greatest value, with +0 above −0. It is NaN if a value is, or if there are none. */
 export const max = function max(values: unknown, options: Options): unknown {
-  return finish(maxSteps(values, options));
+  return isDirect(values, options) ? nativeDoubles.max(values) : finish(maxSteps(values, options));
 } as Reducer<'sync', 'extreme', NanOptions>;
 
 /** The first index of what `min` gives, or −1 if there are no values. */
@@ -94,5 +101,6 @@ export const argMax = function argMax(values: unknown, options: Options): unknow
 /** The sum of the products of paired rows, without those where either is null. By default in the order `tiled`. */
 export function dot(a: Input, b: Input, options?: OrderOptions<'dot'>): number {
   if (options === undefined && isTuple(a) && isTuple(b) && a.length === b.length) return dotOfTuples(a, b);
+  if (isDirect(a, options) && isDoubles(b) && a.length === b.length) return nativeDoubles.dot(a, b);
   return finish(dotSteps(a, b, options));
 }

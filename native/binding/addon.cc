@@ -69,6 +69,7 @@ Napi::Object initialize(Napi::Env env, Napi::Object object) {
   exports.function<configure>("configure");
   exports.function<newFrame>("newFrame");
   exportAxisKernels(exports);
+  exportDoublesKernels(exports);
   exportExactKernels(exports);
   exportGroupKernels(exports);
   exportReductionKernels(exports);

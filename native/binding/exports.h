@@ -41,6 +41,7 @@ class Exports {
 };
 
 void exportAxisKernels(Exports&);
+void exportDoublesKernels(Exports&);
 void exportExactKernels(Exports&);
 void exportGroupKernels(Exports&);
 void exportReductionKernels(Exports&);

@@ -9,16 +9,6 @@ double pairwise(Call& call) {
   return call.kernels().reductions.pairwise(source, range, call.flag());
 }
 
-// The commonest call of all needs no frame.
-double pairwiseOfDoubles(Call& call) {
-  const Bytes buffer = call.bytes();
-  call.require(reinterpret_cast<uintptr_t>(buffer.data) % sizeof(double) == 0, "an aligned buffer");
-  const size_t length = buffer.size / sizeof(double);
-  const Piece piece = {0, length, ElementType::Float64, buffer.data, 0, 1, 0, 0, nullptr, 0};
-  const Column column = {&piece, 1};
-  return call.kernels().reductions.pairwise({&column, nullptr, 0, 0, false}, {0, length}, false);
-}
-
 double numpy(Call& call) {
   const Range range = call.range();
   const Source source = call.source(range);
@@ -149,7 +139,6 @@ double count(Call& call) {
 
 void exportReductionKernels(Exports& exports) {
   exports.kernel<pairwise>("pairwise");
-  exports.kernel<pairwiseOfDoubles>("pairwiseOfDoubles");
   exports.kernel<numpy>("numpy");
   exports.kernel<arrow>("arrow");
   exports.kernel<lanePackets>("lanePackets");

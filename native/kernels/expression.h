@@ -50,11 +50,18 @@ class Interpreter {
 
   template <class Compute, class... Inputs>
   static void map(size_t count, double* to, Compute compute, Inputs... inputs) {
-    size_t i = 0;
+    constexpr size_t kStep = kWidth<double>;
+    if (count < kStep) {
+      for (size_t i = 0; i < count; ++i) to[i] = compute(inputs.single(i)...)[0];
+      return;
+    }
+    // The ends overlap the aligned packets between them. They are computed first, since `to` may be an input.
+    const P first = compute(inputs.packet(0)...), last = compute(inputs.packet(count - kStep)...);
 #pragma GCC unroll 2
-    for (; i < count / kWidth<double> * kWidth<double>; i += kWidth<double>)
+    for (size_t i = elementsToBoundary<P>(to); i + kStep <= count; i += kStep)
       store(to + i, compute(inputs.packet(i)...));
-    for (; i < count; ++i) to[i] = compute(inputs.single(i)...)[0];
+    store(to, first);
+    store(to + count - kStep, last);
   }
 
   template <class Mask>

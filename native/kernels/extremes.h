@@ -42,7 +42,7 @@ T extremeOfRows(Rows rows, size_t count) {
     if (count >= kGroup) {
       takeGroup(0);
       takeGroup(count - kGroup);
-      i = kGroup - reinterpret_cast<uintptr_t>(rows.values) % sizeof(P) / sizeof(T);
+      i = kGroup - L::kStep + elementsToBoundary<P>(rows.values);
       for (; i + kGroup <= count; i += kGroup) takeGroup(i);
       i = count;
     }

@@ -50,12 +50,18 @@ SAMEBITS_INLINE Run runAt(const Piece& piece, size_t row) {
 
 template <class From, class To>
 void convert(const From* from, ptrdiff_t stride, size_t count, To* __restrict to) {
-  if (stride == 1) {
-    for (size_t i = 0; i < count; ++i) to[i] = static_cast<To>(from[i]);
-  } else {
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; ++i) to[i] = static_cast<To>(from[static_cast<ptrdiff_t>(i) * stride]);
+  const auto withStride = [&](auto known) {
+    for (size_t i = 0; i < count; ++i) to[i] = static_cast<To>(from[static_cast<ptrdiff_t>(i) * known]);
+  };
+  if (stride == 1) return withStride(std::integral_constant<ptrdiff_t, 1>());
+  if constexpr (std::is_floating_point_v<From> && std::is_same_v<To, double> && kRegisterBytes >= 32) {
+    // Reversed arrays, and points in the plane or in space. The compiler turns a stride that it knows into shuffles.
+    if (stride == -1) return withStride(std::integral_constant<ptrdiff_t, -1>());
+    if (stride == 2) return withStride(std::integral_constant<ptrdiff_t, 2>());
+    if (stride == 3) return withStride(std::integral_constant<ptrdiff_t, 3>());
   }
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; ++i) to[i] = static_cast<To>(from[static_cast<ptrdiff_t>(i) * stride]);
 }
 
 template <class From, class To>

@@ -2,6 +2,7 @@
 // exact identity (−0 or 1), which is the same as starting at their first packet.
 #pragma once
 
+#include "kernels/aligned_lanes.h"
 #include "kernels/terms.h"
 
 // Packet k goes to accumulator k mod A, the leftover ones too.
@@ -57,11 +58,21 @@ struct PanelLayout {
 
 template <size_t W, size_t A, class Accumulator, class Rows>
 void takePanels(Accumulator (&state)[A], const Panels<Rows>& panels, const PanelLayout& layout) {
+  const size_t packets = panels.part.length() / W;
+  if constexpr (A > 1 && kRegisterBytes >= 32) {
+    if (packets >= A * kFewestAlignedRounds) {
+      for (size_t j = 0; j < panels.count; ++j) {
+        const Rows rows = panels.rows + j * panels.stride;
+        takeAlignedRounds<W>(state, rows, packets / A);
+        takePackets<W>(state, rows + packets / A * A * W, packets % A);
+      }
+      return;
+    }
+  }
   // A local copy stays in registers.
   Accumulator acc[A];
   SAMEBITS_UNROLL
   for (size_t a = 0; a < A; ++a) acc[a] = state[a];
-  const size_t packets = panels.part.length() / W;
   const bool narrow = A == 4 && layout.isBlock && layout.panelLength / W < 4;
   if (!narrow) {
     for (size_t j = 0; j < panels.count; ++j) takePackets<W>(acc, panels.rows + j * panels.stride, packets);

@@ -51,6 +51,12 @@ SAMEBITS_INLINE void store(void* address, V v) {
   __builtin_memcpy(address, &v, sizeof v);
 }
 
+// The elements before the first address at which a V is aligned. A load that straddles two cache lines costs double.
+template <class V, class T>
+SAMEBITS_INLINE size_t elementsToBoundary(const T* values) {
+  return -reinterpret_cast<uintptr_t>(values) % (kLengthOf<V> * sizeof(T)) / sizeof(T);
+}
+
 // Subtracting +0 changes no value, not even −0.
 template <class V>
 SAMEBITS_INLINE V splat(ElementOf<V> value) {
@@ -96,7 +102,8 @@ SAMEBITS_INLINE V minimum(V a, V b) {
 
 template <class V>
 SAMEBITS_INLINE V maximum(V a, V b) {
-  return -minimum(-a, -b);
+  const BitsOf<V> one = bitsOf(greater(a, b)), other = bitsOf(greater(b, a));
+  return (V)((one | other) ^ ((one ^ other) & bitsOf(splat<V>(-0.0))));
 }
 
 template <class V>

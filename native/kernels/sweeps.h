@@ -4,7 +4,7 @@
 #include "kernels/gather.h"
 #include "targets/scans.h"
 
-using SweepPacket = Vector<double, std::min<size_t>(kWidth<double>, 4)>;
+using SweepPacket = Packet<double>;
 // The nodes that one step of a sweep takes.
 constexpr size_t kSweepStep = 4 * kLengthOf<SweepPacket>;
 constexpr size_t kSweepLevels = 4;
@@ -40,17 +40,16 @@ struct SweepStep {
 
   SAMEBITS_INLINE SweepStep(const double* nodes, const Word* headBits, size_t i)
       : heads(kSegmented ? headBits[i / kWordBits] >> i % kWordBits : 0),
-        front(tradeLanes<1>(load<V>(nodes + i), load<V>(nodes + i + kLanes))),
-        back(tradeLanes<1>(load<V>(nodes + i + kHalf), load<V>(nodes + i + kHalf + kLanes))),
-        pairs(tradeLanes<kLanes / 2>(joinNode<1>(front.first, front.second),
-                                     joinNode<kHalf + 1>(back.first, back.second))) {}
+        front(tradeLanes(load<V>(nodes + i), load<V>(nodes + i + kLanes))),
+        back(tradeLanes(load<V>(nodes + i + kHalf), load<V>(nodes + i + kHalf + kLanes))),
+        pairs(splitPairs(joinNode<1>(front.first, front.second), joinNode<kHalf + 1>(back.first, back.second))) {}
 
   SAMEBITS_INLINE V fours() const { return joinPair<2>(pairs.first, pairs.second); }
 
   // `prefixes` are those of the fours.
   template <SweepOutput kOutput>
   SAMEBITS_INLINE void writeOutputs(V prefixes, double* to) const {
-    const auto [ofFront, ofBack] = tradeLanes<kLanes / 2>(prefixes, joinPair<0>(prefixes, pairs.first));
+    const auto [ofFront, ofBack] = weavePairs(prefixes, joinPair<0>(prefixes, pairs.first));
     writeHalf<kOutput, 0>(ofFront, front.first, front.second, to);
     writeHalf<kOutput, kHalf>(ofBack, back.first, back.second, to);
   }
@@ -58,8 +57,8 @@ struct SweepStep {
  private:
   template <SweepOutput kOutput, size_t kFirst>
   SAMEBITS_INLINE void writeHalf(V prefixes, V left, V right, double* to) const {
-    const auto [first, second] = tradeLanes<1>(output<kOutput, kFirst>(prefixes, left),
-                                               output<kOutput, kFirst + 1>(joinNode<kFirst>(prefixes, left), right));
+    const auto [first, second] = tradeLanes(output<kOutput, kFirst>(prefixes, left),
+                                            output<kOutput, kFirst + 1>(joinNode<kFirst>(prefixes, left), right));
     store(to + kFirst, first);
     store(to + kFirst + kLanes, second);
   }
@@ -92,7 +91,7 @@ struct SweepStep {
     SAMEBITS_UNROLL
     for (size_t half = 0; half < 2 * kLanes; ++half) {
       const size_t j = half / 2;
-      own[half] = kIsPair ? 0b11 << (kNode + 4 * j) : 1 << (kNode + j % 2 * kLanes + j / 2 * 2);
+      own[half] = kIsPair ? 0b11u << (kNode + 4 * j) : 1u << (kNode + j % 2 * kLanes + j / 2 * 2);
     }
     const Halves none = (Halves)((own & heads) == 0);
     return (V)(((Halves)elsewhere & none) | ((Halves)atHead & ~none));
@@ -148,7 +147,8 @@ struct Sweeps {
     for (size_t level = 0; level < kSweepLevels; ++level) {
       const size_t count = tile.nodesAt(level);
       levelUp(tile.nodes(level), tile.heads[level], count, tile.above(level));
-      if (tile.count < kTileLength) std::fill_n(tile.above(level) + tile.nodesAt(level + 1), kSweepStep, 0.0);
+      const size_t parents = tile.nodesAt(level + 1);
+      if (parents % kSweepStep != 0) std::fill_n(tile.above(level) + parents, kSweepStep, 0.0);
       for (size_t w = 0; tile.isSegmented && w < wordsFor(count); ++w) {
         Word& word = tile.heads[level + 1][w / 4];
         word = (w % 4 == 0 ? 0 : word) | Word{anyOfFour(tile.heads[level][w])} << w % 4 * 16;

@@ -64,8 +64,10 @@ class TermReader {
   // Covers a range of an input that starts at `origin`. Reads within a panel are whole tiles, but for the last.
   template <class Use>
   SAMEBITS_INLINE void forEachPanels(size_t origin, size_t panelLength, Range range, Use use) {
-    size_t index = (range.start - origin) / panelLength;
-    size_t inner = (range.start - origin) % panelLength;
+    const size_t skipped = range.start - origin;
+    // A vector is spared the division.
+    size_t index = skipped < panelLength ? 0 : skipped / panelLength;
+    size_t inner = skipped - index * panelLength;
     for (size_t row = range.start; row < range.end;) {
       const size_t left = range.end - row;
       Panels<Rows> panels = {{}, static_cast<ptrdiff_t>(panelLength), 1, index, {inner, panelLength}};

@@ -47,6 +47,8 @@ SAMEBITS_INLINE V upperHalves(V a, V b) {
     return (V)_mm_shuffle_ps((__m128)a, (__m128)b, 0xdd);
   } else if constexpr (sizeof(V) == 32) {
     return (V)_mm256_shuffle_ps((__m256)a, (__m256)b, 0xdd);
+  } else if constexpr (sizeof(V) == 64) {
+    return (V)_mm512_maskz_shuffle_ps(0xffff, (__m512)a, (__m512)b, 0xdd);
   }
 #endif
   using Bits = Vector<uint64_t, kLengthOf<V>>;
@@ -63,6 +65,10 @@ SAMEBITS_INLINE void storeInterleaved(void* to, V a, V b) {
     const __m256i odd = _mm256_unpackhi_epi64((__m256i)a, (__m256i)b);
     store(bytes, _mm256_inserti128_si256(even, _mm256_castsi256_si128(odd), 1));
     store(bytes + 32, _mm256_permute2x128_si256(even, odd, 0x31));
+    return;
+  } else if constexpr (sizeof(V) == 64) {
+    store(bytes, _mm512_permutex2var_pd((__m512d)a, __m512i{0, 8, 1, 9, 2, 10, 3, 11}, (__m512d)b));
+    store(bytes + 64, _mm512_permutex2var_pd((__m512d)a, __m512i{4, 12, 5, 13, 6, 14, 7, 15}, (__m512d)b));
     return;
   }
 #endif

@@ -8,16 +8,14 @@ struct PacketPair {
   V first, second;
 };
 
-// Trades the odd groups of kLanes lanes in `first` for the even ones in `second`. Doing it twice changes nothing.
-template <size_t kLanes, class V>
+// Trades the odd lanes of `first` for the even ones of `second`. Doing it twice changes nothing.
+template <class V>
 SAMEBITS_INLINE PacketPair<V> tradeLanes(V first, V second) {
 #if defined(__x86_64__)
-  if constexpr (kLengthOf<V> == 4 && kLanes == 1) {
-    return {_mm256_unpacklo_pd(first, second), _mm256_unpackhi_pd(first, second)};
+  if constexpr (kLengthOf<V> == 8) {
+    return {_mm512_maskz_unpacklo_pd(0xff, first, second), _mm512_maskz_unpackhi_pd(0xff, first, second)};
   } else if constexpr (kLengthOf<V> == 4) {
-    // A blend can run on more ports than a second shuffle.
-    const V middle = _mm256_permute2f128_pd(first, second, 0x21);
-    return {_mm256_blend_pd(first, middle, 0b1100), _mm256_blend_pd(middle, second, 0b1100)};
+    return {_mm256_unpacklo_pd(first, second), _mm256_unpackhi_pd(first, second)};
   }
 #endif
   if constexpr (kLengthOf<V> == 2) {
@@ -27,12 +25,42 @@ SAMEBITS_INLINE PacketPair<V> tradeLanes(V first, V second) {
   }
 }
 
+// Takes nodes in the lanes where tradeLanes has left their children, and gives the even and the odd ones in order.
+template <class V>
+SAMEBITS_INLINE PacketPair<V> splitPairs(V front, V back) {
+#if defined(__x86_64__)
+  if constexpr (kLengthOf<V> == 8) {
+    return {_mm512_permutex2var_pd(front, __m512i{0, 4, 1, 5, 8, 12, 9, 13}, back),
+            _mm512_permutex2var_pd(front, __m512i{2, 6, 3, 7, 10, 14, 11, 15}, back)};
+  } else if constexpr (kLengthOf<V> == 4) {
+    // A blend can run on more ports than a second shuffle.
+    const V middle = _mm256_permute2f128_pd(front, back, 0x21);
+    return {_mm256_blend_pd(front, middle, 0b1100), _mm256_blend_pd(middle, back, 0b1100)};
+  }
+#endif
+  return tradeLanes(front, back);
+}
+
+// Undoes splitPairs, which up to four lanes is its own inverse.
+template <class V>
+SAMEBITS_INLINE PacketPair<V> weavePairs(V even, V odd) {
+#if defined(__x86_64__)
+  if constexpr (kLengthOf<V> == 8) {
+    return {_mm512_permutex2var_pd(even, __m512i{0, 2, 8, 10, 1, 3, 9, 11}, odd),
+            _mm512_permutex2var_pd(even, __m512i{4, 6, 12, 14, 5, 7, 13, 15}, odd)};
+  }
+#endif
+  return splitPairs(even, odd);
+}
+
 // Bit i is set where byte i of 64 is not 0.
 template <size_t kBytes = kRegisterBytes>
 SAMEBITS_INLINE Word nonZeroBytes(const uint8_t* bytes) {
   Word word = 0;
 #if defined(__x86_64__)
-  if constexpr (kBytes >= 32) {
+  if constexpr (kBytes == 64) {
+    return _mm512_test_epi8_mask(load<__m512i>(bytes), load<__m512i>(bytes));
+  } else if constexpr (kBytes == 32) {
     for (size_t i = 0; i < kWordBits; i += 32)
       word |= Word{uint32_t(_mm256_movemask_epi8(_mm256_cmpeq_epi8(load<__m256i>(bytes + i), __m256i{})))} << i;
     return ~word;
@@ -74,7 +102,17 @@ constexpr size_t kPackingSlack = 8;
 template <class T>
 SAMEBITS_INLINE void packWord(const T* from, Word kept, T* to) {
 #if defined(__x86_64__)
-  if constexpr (kRegisterBytes >= 32 && sizeof(T) != 0) {
+  if constexpr (kRegisterBytes == 64 && sizeof(T) == 8) {
+    SAMEBITS_UNROLL
+    for (size_t i = 0; i < kWordBits; i += 8) {
+      const uint8_t mask = kept >> i;
+      const __m512i elements = load<__m512i>(from + i);
+      // The zeroing form waits for the register's last value on some processors.
+      store(to, _mm512_mask_compress_epi64(elements, mask, elements));
+      to += __builtin_popcount(mask);
+    }
+    return;
+  } else if constexpr (kRegisterBytes >= 32 && sizeof(T) != 0) {
     constexpr size_t kStep = sizeof(T) == 8 ? 4 : 8;
     SAMEBITS_UNROLL
     for (size_t i = 0; i < kWordBits; i += kStep) {

@@ -59,8 +59,6 @@ export const MOST_INTEGER_ROWS = 1 << 21;
 /** Each takes the rows from `start` up to `end`, of which there is at least one. `single` asks for Float32 steps. */
 export interface ReductionKernels {
   pairwise(x: Source, start: number, end: number, single: boolean): number;
-  /** The same of a whole array, without the cost of describing it. */
-  pairwiseOfDoubles(values: Float64Array): number;
   numpy(x: Source, start: number, end: number, single: boolean): number;
   arrow(x: Source, start: number, end: number, state: Float64Array): void;
   /** Takes whole packets into `lanes`. Within a panel, `start` is a multiple of their number. */

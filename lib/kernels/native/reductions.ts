@@ -16,7 +16,6 @@ function overLanes(terms: Terms, start: number, end: number, shape: LaneShape): 
 
 export const nativeReductions: ReductionKernels = {
   pairwise: (x, start, end, single) => call.over(x, start, end).flag(single).run(kernels.pairwise),
-  pairwiseOfDoubles: (values) => kernels.pairwiseOfDoubles(values),
   numpy: (x, start, end, single) => call.over(x, start, end).flag(single).run(kernels.numpy),
   arrow(x, start, end, state) {
     call.over(x, start, end).buffer(state).run(kernels.arrow);
