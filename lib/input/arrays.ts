@@ -80,16 +80,25 @@ const decodeUnbrokenNumbers: Decoder = (piece, first, count, to, at, validity) =
   const end = (first + count) | 0;
   let index = first | 0;
   let i = at | 0;
-  for (; index < ((end - 3) | 0); index = (index + 4) | 0, i = (i + 4) | 0) {
-    const d = values[(index + 3) | 0];
-    const c = values[(index + 2) | 0];
-    const b = values[(index + 1) | 0];
+  for (; index < ((end - 7) | 0); index = (index + 8) | 0, i = (i + 8) | 0) {
     const a = values[index];
+    const b = values[(index + 1) | 0];
+    const c = values[(index + 2) | 0];
+    const d = values[(index + 3) | 0];
+    const e = values[(index + 4) | 0];
+    const f = values[(index + 5) | 0];
+    const g = values[(index + 6) | 0];
+    const h = values[(index + 7) | 0];
     if (typeof a !== 'number' || typeof b !== 'number' || typeof c !== 'number' || typeof d !== 'number') break;
+    if (typeof e !== 'number' || typeof f !== 'number' || typeof g !== 'number' || typeof h !== 'number') break;
     to[i] = a;
     to[(i + 1) | 0] = b;
     to[(i + 2) | 0] = c;
     to[(i + 3) | 0] = d;
+    to[(i + 4) | 0] = e;
+    to[(i + 5) | 0] = f;
+    to[(i + 6) | 0] = g;
+    to[(i + 7) | 0] = h;
   }
   for (; index < end; index++, i++) {
     const value = values[index];

@@ -42,6 +42,7 @@ export type FloatArray = Float64Array | Float32Array;
 export type BigIntArray = BigInt64Array | BigUint64Array;
 export type SmallIntegerArray =
   Int8Array | Uint8Array | Uint8ClampedArray | Int16Array | Uint16Array | Int32Array | Uint32Array;
+/** Any typed array of numbers or bigints. */
 export type NumberArray = FloatArray | SmallIntegerArray | BigIntArray;
 
 /**

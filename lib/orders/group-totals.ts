@@ -23,12 +23,22 @@ function* restoreLoneZeros(totals: FloatArray, x: Source, grouping: Grouping): S
   });
 }
 
+// Loops inside a closure would fetch each of its variables on every turn.
+function correctionsAreFinite(cells: FloatArray, from: number, to: number): boolean {
+  for (let g = from; g < to; g++) if (!Number.isFinite(cells[2 * g + 1])) return false;
+  return true;
+}
+
+function copyTotals(totals: FloatArray, cells: FloatArray, cellLength: number, from: number, to: number): void {
+  for (let g = from, at = from * cellLength; g < to; g++, at += cellLength) totals[g] = cells[at];
+}
+
 /** Testing every correction is slow. Without the test one that is not finite stays so, and shows at the end. */
 function* compensatedCells(x: Source, grouping: Grouping, type: ElementType, recovery: Recovery): Steps<FloatArray> {
   const cells = yield* foldGroups<FloatArray>(Fold.Compensated, x, grouping, 0, type);
   let areFinite = true;
   yield* overElements(grouping.size, ElementCost.Copy, (from, to) => {
-    for (let g = from; g < to; g++) if (!Number.isFinite(cells[2 * g + 1])) areFinite = false;
+    areFinite &&= correctionsAreFinite(cells, from, to);
   });
   return areFinite ? cells : yield* foldGroups<FloatArray>(Fold.Compensated, x, grouping, 0, type, recovery);
 }
@@ -49,7 +59,7 @@ export function* foldedTotals(
   const cellLength = CELL_LENGTHS[fold];
   let hasZero = false;
   yield* overElements(totals.length, ElementCost.Arithmetic, (from, to) => {
-    if (counts === undefined) for (let g = from; g < to; g++) totals[g] = cells[g * cellLength];
+    if (counts === undefined) copyTotals(totals, cells, cellLength, from, to);
     else for (let g = from; g < to; g++) totals[g] = cells[g * cellLength] / roundIf(single, counts[g]);
     hasZero ||= recipe.keepsLoneRow === true && totals.subarray(from, to).includes(0);
   });

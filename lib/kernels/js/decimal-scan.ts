@@ -1,14 +1,11 @@
 // Exact running totals of decimals, each rounded once. There is no native twin.
 
-import { roundDecimal } from '../../float.js';
+import { exactPowerOfTen, roundDecimal } from '../../float.js';
 import type { Scan } from '../interface/scans.js';
 import type { Decimal } from '../source.js';
 import { TILE_LENGTH } from './gather.js';
 import { reader } from './reader.js';
 import { readHeads, results, storeScanned } from './scan-rows.js';
-
-// Powers of ten up to this one are doubles.
-const LARGEST_EXACT_SCALE = 22;
 
 const units = new Float64Array(TILE_LENGTH);
 
@@ -37,7 +34,7 @@ function readWideUnits({ limbs }: Decimal, row: number, count: number): bigint[]
 export function decimalScan(scan: Scan, start: number, end: number, carried: bigint): bigint {
   const decimal = scan.x.decimal as Decimal;
   const { scale } = decimal;
-  const divisor = scale >= 0 && scale <= LARGEST_EXACT_SCALE ? Number(10n ** BigInt(scale)) : undefined;
+  const divisor = exactPowerOfTen(scale);
   let total = carried;
   for (let row = start; row < end; row += TILE_LENGTH) {
     const count = Math.min(TILE_LENGTH, end - row);

@@ -12,23 +12,21 @@ export function leftLength(length: number): number {
   return Math.floor(length / (2 * BLOCK)) * BLOCK;
 }
 
-/** Lanes j, j + 4, j + 8 and j + 12 of the block, as far as the fold takes them together. `at` is row j. */
-function sumFourLanes(f: Float64Array, at: number): number {
-  let v0 = 0;
-  let v4 = 0;
-  let v8 = 0;
-  let v12 = 0;
-  for (let i = at; i < at + BLOCK; i += 2 * STRIPE) {
-    v0 = v0 + f[i] + f[i + 16];
-    v4 = v4 + f[i + 4] + f[i + 20];
-    v8 = v8 + f[i + 8] + f[i + 24];
-    v12 = v12 + f[i + 12] + f[i + 28];
-  }
-  return v0 + v8 + (v4 + v12);
-}
+// V8 drops its overflow checks on an index that has gone through a mask, so the rows are kept near the array's start.
+const FARTHEST_BLOCK = 1 << 20;
+const INDEX_MASK = 2 * FARTHEST_BLOCK - 1;
+
+const halves = new Float64Array(STRIPE / 2);
 
 function sumBlock128(f: Float64Array, at: number): number {
-  return sumFourLanes(f, at) + sumFourLanes(f, at + 2) + (sumFourLanes(f, at + 1) + sumFourLanes(f, at + 3));
+  for (let j = 0; j < STRIPE / 2; j++) {
+    const i = (at + j) & INDEX_MASK;
+    const lane = 0 + f[i] + f[i + 16] + f[i + 32] + f[i + 48] + f[i + 64] + f[i + 80] + f[i + 96] + f[i + 112];
+    const upper = 0 + f[i + 8] + f[i + 24] + f[i + 40] + f[i + 56] + f[i + 72] + f[i + 88] + f[i + 104] + f[i + 120];
+    halves[j] = lane + upper;
+  }
+  const even = halves[0] + halves[4] + (halves[2] + halves[6]);
+  return even + (halves[1] + halves[5] + (halves[3] + halves[7]));
 }
 
 // Each store rounds.
@@ -42,6 +40,7 @@ function sumSingleBlock128(f: Float64Array, at: number): number {
 }
 
 function pairwiseSum(f: Float64Array, at: number, length: number, single: boolean): number {
+  if (at > FARTHEST_BLOCK) return pairwiseSum(f.subarray(at, at + length), 0, length, single);
   if (length === BLOCK) return single ? sumSingleBlock128(f, at) : sumBlock128(f, at);
   const left = leftLength(length);
   return roundIf(single, pairwiseSum(f, at, left, single) + pairwiseSum(f, at + left, length - left, single));
