@@ -84,8 +84,10 @@ export const validity = cached('validity', (n) => {
 
 /** A plain array of `values`, with null wherever `flags` has 0. */
 export function plainArray(values, flags) {
+  if (flags !== undefined) return Array.from(values, (value, i) => (flags[i] === 0 ? null : value));
+  // V8 would box the doubles if this literal had ever held a null.
   const array = [];
-  for (let i = 0; i < values.length; i++) array.push(flags?.[i] === 0 ? null : values[i]);
+  for (let i = 0; i < values.length; i++) array.push(values[i]);
   return array;
 }
 

@@ -54,7 +54,10 @@ void takeAlignedRounds(Accumulator (&acc)[A], Rows rows, size_t rounds) {
   }
   ring.get(head, turned);
 #pragma GCC unroll 2
-  for (size_t i = head; i < lastRound; i += N) turned = Rows::combine(turned, rows.template lanes<N>(i));
+  for (size_t i = head; i < lastRound; i += N) {
+    rows.prefetch(i, N);
+    turned = Rows::combine(turned, rows.template lanes<N>(i));
+  }
 
   // And only the others keep what the last round gives them.
   ring.put(0, turned);

@@ -16,21 +16,23 @@ inline void storeValues(const double* values, size_t row, size_t count, const De
   } else if (to.type == ElementType::Uint8) {
     uint8_t* __restrict bytes = static_cast<uint8_t*>(to.values) + row;
     for (size_t i = 0; i < count; ++i) bytes[i] = values[i] != 0;
-  } else if (double* doubles = static_cast<double*>(to.values) + row; to.streaming) {
-    streamTo(doubles, values, count);
-  } else if (doubles != values) {
-    std::memmove(doubles, values, count * sizeof(double));
+  } else if (double* doubles = static_cast<double*>(to.values) + row; doubles != values) {
+    to.streaming ? streamTo(doubles, values, count) : void(std::memmove(doubles, values, count * sizeof(double)));
   }
 }
 
 inline void evaluateOnOneThread(const Source& source, Range range, const Destination& to) {
   Interpreter interpreter(source);
   alignas(64) double filled[kTileLength];
-  const bool direct = to.type == ElementType::Float64 && !to.streaming;
-  for (size_t row = range.start; row < range.end; row += kTileLength) {
-    const size_t count = std::min(kTileLength, range.end - row);
+  // Where no nulls are filled in afterwards, the last step can stream while it reads.
+  const bool isFinal = !source.nullable && !to.validity;
+  const bool direct = to.type == ElementType::Float64 && (isFinal || !to.streaming);
+  for (size_t row = range.start, count; row < range.end; row += count) {
+    count = std::min(kTileLength, range.end - row);
     double* staging = direct ? static_cast<double*>(to.values) + row : filled;
-    Tile<double> tile = interpreter.run(row, count, staging);
+    const size_t head = direct && to.streaming ? elementsToBoundary<Packet<double>>(staging) : 0;
+    if (head > 0) count = std::min(count, head);
+    Tile<double> tile = interpreter.run(row, count, staging, direct && to.streaming && count == kTileLength);
     if (tile.validity) {
       fillNulls(tile.values, tile.validity, count, 0.0, staging);
       tile.values = staging;

@@ -21,7 +21,10 @@ inline WideTotal exactSumOfPart(const Source& source, Range range) {
     count = std::min({range.end - row, reader.reach<double>(row), Splitter::kBlock});
     const Tile<double> tile = reader.read<double>(row, count);
     if (tile.validity) fillNulls(tile.values, tile.validity, count, 0.0, filled);
-    splitter.add(tile.validity ? filled : tile.values, count);
+    // A short first block leaves the others aligned.
+    const size_t head = elementsToBoundary<Packet<double>>(tile.values);
+    if (row == range.start && count == Splitter::kBlock && head > 0) count = head;
+    splitter.add(tile.validity ? filled : tile.values, count, !tile.validity && reader.isFar<double>(row));
     total.count += tile.validity ? countBits(tile.validity, count) : count;
   }
   return total;

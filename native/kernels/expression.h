@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/gather.h"
+#include "kernels/prefetch.h"
 
 class Interpreter {
  public:
@@ -13,7 +14,7 @@ class Interpreter {
   }
 
   // The last step writes to `destination` if there is one, unless it can pass its operand on in place.
-  Tile<double> run(size_t row, size_t count, double* destination = nullptr) {
+  Tile<double> run(size_t row, size_t count, double* destination = nullptr, bool streaming = false) {
     const Step* last = source_.steps + source_.stepCount - 1;
     for (const Step* step = source_.steps; step <= last; ++step) {
       Register& target = registers_[step->target];
@@ -21,8 +22,10 @@ class Interpreter {
         const Column& column = source_.columns[step->operands[0].slot];
         target.tile = {gatherValues(column, row, count, target.values),
                        gatherValidity(column, row, count, target.validity)};
+        target.isFar = column.isFar() && target.tile.values != target.values;
       } else {
-        perform(*step, count, target, step == last && destination ? destination : target.values);
+        perform(*step, count, target,
+                step == last && destination ? Output{destination, streaming} : Output{target.values, false});
       }
     }
     return registers_[last->target].tile;
@@ -36,6 +39,13 @@ class Interpreter {
     alignas(64) double values[kTileLength];
     Word validity[kTileWords];
     Tile<double> tile;
+    bool isFar;
+  };
+
+  struct Output {
+    double* values;
+    bool streaming;  // only for whole, aligned packets
+    bool readsFar = false;
   };
 
   // A constant is a packet's worth of values whose index is masked to 0, so one loop serves both kinds of operand.
@@ -49,17 +59,26 @@ class Interpreter {
   };
 
   template <class Compute, class... Inputs>
-  static void map(size_t count, double* to, Compute compute, Inputs... inputs) {
+  static void map(size_t count, Output output, Compute compute, Inputs... inputs) {
     constexpr size_t kStep = kWidth<double>;
+    double* to = output.values;
     if (count < kStep) {
       for (size_t i = 0; i < count; ++i) to[i] = compute(inputs.single(i)...)[0];
       return;
     }
     // The ends overlap the aligned packets between them. They are computed first, since `to` may be an input.
     const P first = compute(inputs.packet(0)...), last = compute(inputs.packet(count - kStep)...);
+    size_t i = elementsToBoundary<P>(to);
+    if (output.readsFar || output.streaming) {
+      for (; i + kStep <= count; i += kStep) {
+        (prefetchAhead(inputs.values + (i & inputs.indexMask), 1), ...);
+        const P result = compute(inputs.packet(i)...);
+        output.streaming ? stream(to + i, result) : store(to + i, result);
+      }
+      if (output.streaming) return;
+    }
 #pragma GCC unroll 2
-    for (size_t i = elementsToBoundary<P>(to); i + kStep <= count; i += kStep)
-      store(to + i, compute(inputs.packet(i)...));
+    for (; i + kStep <= count; i += kStep) store(to + i, compute(inputs.packet(i)...));
     store(to, first);
     store(to + count - kStep, last);
   }
@@ -69,7 +88,7 @@ class Interpreter {
     return (P)((BitsOf<P>)mask & bitsOf(splat<P>(1)));
   }
 
-  static void linear(const Input* in, size_t terms, size_t count, double* to) {
+  static void linear(const Input* in, size_t terms, size_t count, Output to) {
     const double k0 = in[0].factor, k1 = in[1].factor, k2 = in[2].factor, k3 = in[3].factor;
     switch (terms) {
       case 1:
@@ -88,7 +107,7 @@ class Interpreter {
     }
   }
 
-  static void compute(const Step& step, const Input* in, size_t count, double* to) {
+  static void compute(const Step& step, const Input* in, size_t count, Output to) {
     const auto unary = [&](auto compute) { map(count, to, compute, in[0]); };
     const auto binary = [&](auto compute) { map(count, to, compute, in[0], in[1]); };
     switch (step.op) {
@@ -130,7 +149,7 @@ class Interpreter {
     }
   }
 
-  void perform(const Step& step, size_t count, Register& target, double* to) {
+  void perform(const Step& step, size_t count, Register& target, Output to) {
     P constants[kMostOperands];
     Input in[kMostOperands] = {};
     const Word* present[kMostOperands] = {};
@@ -145,8 +164,10 @@ class Interpreter {
         in[k] = {tile.values, ~size_t{0}, operand.number};
         present[k] = tile.validity;
         anyNull |= tile.validity != nullptr;
+        to.readsFar |= registers_[operand.slot].isFar;
       }
     }
+    target.isFar = false;
     if (step.op == Operator::NanToNull) return nanToNull(step, in[0].values, present[0], count, target);
     if (anyNull && step.op == Operator::Where) {
       choosePresence(in[0], present, count, target);
@@ -157,7 +178,7 @@ class Interpreter {
       }
     }
     compute(step, in, count, to);
-    target.tile = {to, anyNull ? target.validity : nullptr};
+    target.tile = {to.values, anyNull ? target.validity : nullptr};
   }
 
   static SAMEBITS_INLINE Word wordOf(const Word* validity, size_t w) { return validity ? validity[w] : ~Word{0}; }

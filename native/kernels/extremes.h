@@ -27,6 +27,7 @@ T extremeOfRows(Rows rows, size_t count) {
   BitsOf<P> sign = bitsOf(best[0]);
   BitsOf<P> unordered{};
   const auto takeGroup = [&](size_t i) __attribute__((always_inline)) {
+    if (rows.isFar) prefetchAhead(rows.values + i, kGroup);
     const L group = rows.template lanes<kGroup>(i);
     SAMEBITS_UNROLL
     for (size_t k = 0; k < L::kPackets; k += 2) {

@@ -107,6 +107,7 @@ class GroupRows {
       : reader_(ids, groups), own_(own), ownsAll_(own.length() == groups) {}
 
   const uint32_t* readIds(size_t row, size_t count) { return ids_ = reader_.read(row, count); }
+  Lookahead lookahead(size_t row) const { return reader_.lookahead(row); }
   bool takesAll(const Word* validity) const { return ownsAll_ && !validity; }
 
   // Lists the rows, because a loop over bits would mispredict the end of every word.
@@ -159,8 +160,8 @@ bool foldOwnGroups(const Source& x, GroupRows& own, Range range, T* cells, bool 
       fold(cells + ids[i] * kLength, kReadsValues ? values[i] : 0);
     };
     if (cached && own.takesAll(tile.validity)) {
-#pragma GCC unroll 2
-      for (size_t i = 0; i < count; ++i) take(i);
+      const size_t later = row + kTileLength;
+      forEachRow(count, take, own.lookahead(later), kReadsValues ? reader.lookahead(later) : Lookahead{});
     } else {
       const size_t selected = own.select(tile.validity, count);
       if (!cached) own.prefetch(selected, cells, kLength * sizeof(T));

@@ -50,6 +50,8 @@ class GroupIdReader {
     return signs >> 31 ? nullptr : ids_;
   }
 
+  Lookahead lookahead(size_t row) const { return reader_.lookahead(row); }
+
  private:
   Reader reader_;
   const ElementType type_;

@@ -1,7 +1,7 @@
 // The arithmetic of reducing lines side by side. Each lane of a packet is a chain of its own.
 #pragma once
 
-#include "kernels/packet.h"
+#include "kernels/prefetch.h"
 
 constexpr bool ranksRows(LineStep step) { return step == LineStep::ArgMin || step == LineStep::ArgMax; }
 constexpr bool hasCenter(LineStep step) { return step == LineStep::Moments || step == LineStep::SquaredDeviations; }
@@ -159,7 +159,7 @@ SAMEBITS_INLINE void takeTurnsAt(Tallies<T> tallies, const Turns<T>& turns, size
     const uintptr_t soon =
         reinterpret_cast<uintptr_t>(values) + turns.ahead + chains.inOrder(t, turns.turnStride) * sizeof(Stored);
     SAMEBITS_UNROLL
-    for (size_t byte = 0; byte < kPackets * kWidth<T> * sizeof(Stored); byte += 64)
+    for (size_t byte = 0; byte < kPackets * kWidth<T> * sizeof(Stored); byte += kLineBytes)
       __builtin_prefetch(reinterpret_cast<const void*>(soon + byte));
     SAMEBITS_UNROLL
     for (size_t k = 0; k < kPackets; ++k) {

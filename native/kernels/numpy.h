@@ -20,7 +20,10 @@ SAMEBITS_INLINE T finishNumpyLeaf(Rows rows, size_t length, Lanes<T, kNumpyLanes
 template <class Rows, class T = typename Rows::Element>
 T numpySum(Rows rows, size_t length) {
   const auto zero = Lanes<T, kNumpyLanes>::all(0);
-  if (length <= kNumpyLeaf) return finishNumpyLeaf(rows, length, zero, 0);
+  if (length <= kNumpyLeaf) {
+    if (rows.isFar) prefetchAhead(rows.values, length);
+    return finishNumpyLeaf(rows, length, zero, 0);
+  }
   const size_t left = numpyLeftLength(length);
   const Rows right = rows + left;
   if (length - left > kNumpyLeaf) {
@@ -29,6 +32,7 @@ T numpySum(Rows rows, size_t length) {
   }
   // Two leaves side by side hide the latency of each other's additions.
   auto a = zero, b = zero;
+  if (rows.isFar) prefetchAhead(rows.values, length);
   for (size_t i = 0; i < left; i += kNumpyLanes) {
     a = a + rows.template lanes<kNumpyLanes>(i);
     b = b + right.template lanes<kNumpyLanes>(i);

@@ -15,11 +15,14 @@ SAMEBITS_INLINE T horizontalSum(Lanes<T, kStripe> v) {
   return pairs[0] + pairs[1];
 }
 
-template <class Rows, class T = typename Rows::Element>
+template <bool kPrefetches, class Rows, class T = typename Rows::Element>
 SAMEBITS_INLINE T sumBlock128(Rows f) {
   auto vsum = Lanes<T, kStripe>::all(0);
   SAMEBITS_UNROLL
-  for (size_t s = 0; s < kRecursionLimit / kStripe; ++s) vsum = vsum + f.template lanes<kStripe>(s * kStripe);
+  for (size_t s = 0; s < kRecursionLimit / kStripe; ++s) {
+    if (kPrefetches) prefetchAhead(f.values + s * kStripe, kStripe);
+    vsum = vsum + f.template lanes<kStripe>(s * kStripe);
+  }
   return horizontalSum(vsum);
 }
 
@@ -27,29 +30,38 @@ SAMEBITS_INLINE size_t leftLength(size_t length) { return length / kRecursionLim
 
 // The block that starts `skew` elements after `aligned`, from aligned loads. Its lanes come out rotated, which the fold
 // does not notice, and the +0 in place of the neighbours' rows changes no lane. `own` is set from lane `skew` on.
-template <class T, class Part = typename Lanes<T, kStripe>::Part>
-SAMEBITS_INLINE T sumSkewedBlock128(const T* aligned, BitsOf<Part> own) {
-  auto first = Lanes<T, kStripe>::from(aligned);
+template <class Rows, class T = typename Rows::Element, class L = Lanes<T, kStripe>, class Part = typename L::Part>
+SAMEBITS_INLINE T sumSkewedBlock128(Rows aligned, BitsOf<Part> own) {
+  L first = aligned.template lanes<kStripe>(0);
   first.parts[0] = (Part)(bitsOf(first.parts[0]) & own);
-  auto vsum = Lanes<T, kStripe>::all(0) + first;
+  L vsum = L::all(0) + first;
   SAMEBITS_UNROLL
-  for (size_t s = 1; s < kRecursionLimit / kStripe; ++s) vsum = vsum + Lanes<T, kStripe>::from(aligned + s * kStripe);
-  vsum.parts[0] += (Part)(bitsOf(load<Part>(aligned + kRecursionLimit)) & ~own);
+  for (size_t s = 1; s < kRecursionLimit / kStripe; ++s) vsum = vsum + aligned.template lanes<kStripe>(s * kStripe);
+  vsum.parts[0] += (Part)(bitsOf(aligned.template lanes<L::kStep>(kRecursionLimit).parts[0]) & ~own);
   return horizontalSum(vsum);
 }
+
+// Wide targets sum a subtree's blocks in one loop, which keeps more loads in flight than the recursion does.
+constexpr size_t kBlocksAtOnce = kWidth<double> == 1 ? 1 : 64;
 
 template <class Rows, class T>
 SAMEBITS_INLINE void sumEachBlock(Rows f, size_t blocks, T* sums) {
   size_t b = 0;
+  if (f.isFar) {
+    for (; b < blocks; ++b) sums[b] = sumBlock128<true>(f + b * kRecursionLimit);
+    return;
+  }
   do {
-    sums[b] = sumBlock128(f + b * kRecursionLimit);
-    if constexpr (std::is_same_v<Rows, DenseRows<T>>) {
+    sums[b] = sumBlock128<false>(f + b * kRecursionLimit);
+    if constexpr (std::is_same_v<decltype(f.values), const T*>) {
       // A load that straddles two cache lines costs double. The outer blocks pay that, to read nothing beyond them.
       using Part = typename Lanes<T, kStripe>::Part;
       const size_t skew = reinterpret_cast<uintptr_t>(f.values) % sizeof(Part) / sizeof(T);
-      if (skew == 0) continue;
+      if (skew == 0 || b + 2 >= blocks) continue;
       const auto own = (BitsOf<Part>)(laneNumbers<Part>() >= static_cast<T>(skew));
-      while (b + 2 < blocks) ++b, sums[b] = sumSkewedBlock128(f.values + b * kRecursionLimit - skew, own);
+      Word shifted[wordsFor(kBlocksAtOnce * kRecursionLimit)];
+      Rows aligned = (f + kRecursionLimit).startingEarlier(skew, (blocks - 2) * kRecursionLimit, shifted);
+      for (; b + 2 < blocks; aligned = aligned + kRecursionLimit) sums[++b] = sumSkewedBlock128(aligned, own);
     }
   } while (++b < blocks);
 }
@@ -66,8 +78,6 @@ T addBlockSums(const T* sums, size_t blocks) {
 
 template <class Rows, class T = typename Rows::Element>
 T pairwiseSum(Rows f, size_t length) {
-  // Wide targets sum a subtree's blocks in one loop, which keeps more loads in flight than the recursion does.
-  constexpr size_t kBlocksAtOnce = kWidth<double> == 1 ? 1 : 64;
   if (length <= kBlocksAtOnce * kRecursionLimit) {
     T sums[kBlocksAtOnce];
     sumEachBlock(f, length / kRecursionLimit, sums);

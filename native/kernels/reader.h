@@ -3,15 +3,18 @@
 
 #include "kernels/expression.h"
 #include "kernels/lane_set.h"
+#include "kernels/prefetch.h"
 
 // Rows in memory, as lanes of T.
 template <class T, class Stored = T>
 struct DenseRows {
   using Element = T;
   const Stored* values;
+  bool isFar;
 
-  SAMEBITS_INLINE DenseRows operator+(size_t rows) const { return {values + rows}; }
+  SAMEBITS_INLINE DenseRows operator+(size_t rows) const { return {values + rows, isFar}; }
   SAMEBITS_INLINE T operator[](size_t i) const { return values[i]; }
+  SAMEBITS_INLINE DenseRows startingEarlier(size_t rows, size_t, Word*) const { return {values - rows, isFar}; }
 
   template <size_t N>
   SAMEBITS_INLINE Lanes<T, N> lanes(size_t i) const {
@@ -24,10 +27,20 @@ template <class T, class Stored = T>
 struct MaskedRows {
   using Element = T;
   const Stored* values;
+  bool isFar;
   const uint8_t* validity;
   T fill;
 
-  SAMEBITS_INLINE MaskedRows operator+(size_t rows) const { return {values + rows, validity + rows / 8, fill}; }
+  SAMEBITS_INLINE MaskedRows operator+(size_t rows) const { return {values + rows, isFar, validity + rows / 8, fill}; }
+
+  // Fewer than 64 rows earlier. `shifted` receives the bits of `count` rows, and one word more.
+  SAMEBITS_INLINE MaskedRows startingEarlier(size_t rows, size_t count, Word* shifted) const {
+    for (size_t w = 0; w <= count / kWordBits; ++w) {
+      const uint8_t* bytes = validity + w * sizeof(Word);
+      shifted[w] = load<Word>(bytes) << rows | load<Word>(bytes - sizeof(Word)) >> (kWordBits - rows);
+    }
+    return {values - rows, isFar, reinterpret_cast<const uint8_t*>(shifted), fill};
+  }
 
   SAMEBITS_INLINE T operator[](size_t i) const {
     // A table, because a branch on the bit would often be mispredicted.
@@ -63,6 +76,21 @@ class Reader {
   template <class T>
   SAMEBITS_INLINE size_t visitReach(size_t row) const {
     return std::max(kTileLength, std::min(denseRun<T>(row), source_.nullable ? kLongestMaskedRead : ~size_t{0}));
+  }
+
+  // Whether a kernel should prefetch as it goes through the rows of a read from `row` on.
+  template <class T>
+  SAMEBITS_INLINE bool isFar(size_t row) const {
+    return source_.isFar() && denseRun<T>(row) > kTileLength;
+  }
+
+  // The rows from `row` on, which may be past the end, for a loop to prefetch before they are read.
+  SAMEBITS_INLINE Lookahead lookahead(size_t row) const {
+    if (!source_.isFar()) return {};
+    const Piece& piece = *pieceAt(*source_.columns, row);
+    if (piece.stride != 1 || row >= piece.end()) return {};
+    const size_t size = elementSize(piece.type);
+    return {reinterpret_cast<uintptr_t>(piece.values) + runAt(piece, row).index * size, size};
   }
 
   // At least one row, and at most reach<T>(row).
@@ -101,8 +129,9 @@ class Reader {
   template <class T, class Stored, class Use>
   SAMEBITS_INLINE auto visit(size_t row, size_t count, T fill, Use use) {
     const Tile<Stored> tile = read<Stored>(row, count);
-    if (!tile.validity) return use(DenseRows<T, Stored>{tile.values});
-    return use(MaskedRows<T, Stored>{tile.values, reinterpret_cast<const uint8_t*>(tile.validity), fill});
+    const bool far = isFar<Stored>(row);
+    if (!tile.validity) return use(DenseRows<T, Stored>{tile.values, far});
+    return use(MaskedRows<T, Stored>{tile.values, far, reinterpret_cast<const uint8_t*>(tile.validity), fill});
   }
 
   // Calls use(row, count) for consecutive reads that cover the range. All but the last are whole tiles.

@@ -10,7 +10,8 @@ T runningChain(const Source& source, Range range, T total) {
     // Adding −0 changes no total, not even +0.
     const T* values = reader.readFilled<T>(row, count, kMultiply ? 1 : -0.0);
     T chain = total;
-    for (size_t i = 0; i < count; ++i) chain = kMultiply ? chain * values[i] : chain + values[i];
+    const auto take = [&](size_t i) { chain = kMultiply ? chain * values[i] : chain + values[i]; };
+    forEachRow(count, take, reader.lookahead(row + kTileLength));
     total = chain;
   });
   return total;

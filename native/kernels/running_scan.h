@@ -4,25 +4,30 @@
 #include "kernels/scan_rows.h"
 
 template <class T>
-T runningTile(const double* values, const Word* heads, size_t count, T initial, T total, double* to) {
+T runningTile(const double* values, const Word* heads, size_t count, T initial, T total, double* to,
+              Lookahead laterValues, Lookahead laterResults) {
   if (!heads) {
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; ++i) to[i] = total += static_cast<T>(values[i]);
+    const auto take = [&](size_t i) { to[i] = total += static_cast<T>(values[i]); };
+    forEachRow(count, take, laterValues, laterResults);
     return total;
   }
   // Masks, because a branch on the heads would often be mispredicted.
   using V = Vector<T, 16 / sizeof(T)>;
   V chain = {total};
-  for (size_t i = 0; i < count; ++i) {
+  const auto take = [&](size_t i) {
     const BitsOf<V> isHead = {-static_cast<int32_t>(isSet(heads, i))};
     const V value = {static_cast<T>(values[i])};
     chain = (V)((bitsOf(chain + value) & ~isHead) | (bitsOf(V{initial} + value) & isHead));
     to[i] = chain[0];
-  }
+  };
+  forEachRow(count, take, laterValues, laterResults);
   return chain[0];
 }
 
-inline double runningScan(const Scan& scan, Range range, bool single, double initial, double total) {
+inline double runningScan(const Scan& given, Range range, bool single, double initial, double total) {
+  // Plain stores hide behind the chain, where a streamed copy would follow it.
+  Scan scan = given;
+  scan.to.streaming = false;
   Reader reader(scan.values);
   HeadReader headReader(scan);
   alignas(64) double scratch[kTileLength];
@@ -36,11 +41,14 @@ inline double runningScan(const Scan& scan, Range range, bool single, double ini
       tile.values = scratch;
     }
     double* results = scanTarget(scan.to, row, scratch);
-    total = single ? runningTile<float>(tile.values, heads, count, initial, total, results)
-                   : runningTile<double>(tile.values, heads, count, initial, total, results);
+    const Lookahead laterValues = reader.lookahead(row + kTileLength);
+    Lookahead laterResults;
+    if (scan.values.isFar() && results != scratch)
+      laterResults = {reinterpret_cast<uintptr_t>(results + count), sizeof(double)};
+    total = single ? runningTile<float>(tile.values, heads, count, initial, total, results, laterValues, laterResults)
+                   : runningTile<double>(tile.values, heads, count, initial, total, results, laterValues, laterResults);
     storeScanned(scan, results, tile.validity, row, count);
   }
-  if (scan.to.streaming) endStreaming();
   return total;
 }
 

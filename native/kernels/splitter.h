@@ -58,16 +58,16 @@ class Splitter {
   explicit Splitter(WideTotal& total) : total_(total) {}
 
   // From 1 to kBlock values.
-  void add(const double* values, size_t count) {
+  void add(const double* values, size_t count, bool isFar = false) {
     for (; count % kStep != 0; --count) deposit(total_, values[count - 1]);
     if (count == 0) return;
     if (blocks_ == 0) top_ = guessTop(values, count);
     if (blocks_++ % kBlocksBetweenRetries == 0) levels_ = 2;
     // The second attempt knows the block, and fails only if another thread is rewriting it.
     for (int attempt = 0; attempt < 2 && levels_ <= kMostLevels; ++attempt) {
-      const bool added = levels_ == 2   ? split<2, 4>(values, count)
-                         : levels_ == 3 ? split<3, 2>(values, count)
-                                        : split<kMostLevels, 2>(values, count);
+      const bool added = levels_ == 2   ? split<2, 4>(values, count, isFar)
+                         : levels_ == 3 ? split<3, 2>(values, count, isFar)
+                                        : split<kMostLevels, 2>(values, count, isFar);
       if (added) return;
     }
     depositEach(total_, values, count);
@@ -77,7 +77,6 @@ class Splitter {
   using P = Packet<double>;
 
   static constexpr size_t kStep = 4 * kWidth<double>;
-  static constexpr size_t kRowsALine = 8;
   static constexpr int kMostLevels = 5;
   static constexpr size_t kBlocksBetweenRetries = 16;
   // The remainders of a block add up to at most 2^11·2^(k−53), which is a quarter of 2^(k−40).
@@ -121,15 +120,9 @@ class Splitter {
     return range.least();
   }
 
-  // A row takes too many instructions for the processor to look far enough ahead by itself.
-  static SAMEBITS_INLINE void prefetchAhead(const double* row) {
-    constexpr uintptr_t kBytesAhead = 2048;
-    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(row) + kBytesAhead));
-  }
-
   // Adds the block, or else plans the next attempt.
   template <int kLevels, size_t kAbreast>
-  bool split(const double* values, size_t count) {
+  bool split(const double* values, size_t count, bool isFar) {
     constexpr int kLast = kLevels - 1;
     P levels[kLevels][kAbreast];
     SAMEBITS_UNROLL
@@ -139,8 +132,7 @@ class Splitter {
     }
     ExponentRange range;
     for (size_t i = 0; i < count; i += kAbreast * kWidth<double>) {
-      SAMEBITS_UNROLL
-      for (size_t j = 0; j < kAbreast * kWidth<double>; j += kRowsALine) prefetchAhead(values + i + j);
+      if (isFar) prefetchAhead(values + i, kAbreast * kWidth<double>);
       P rows[kAbreast];
       SAMEBITS_UNROLL
       for (size_t j = 0; j < kAbreast; ++j) {

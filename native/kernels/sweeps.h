@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/gather.h"
+#include "kernels/prefetch.h"
 #include "targets/scans.h"
 
 using SweepPacket = Packet<double>;
@@ -130,15 +131,18 @@ void sweepLevelUp(const double* nodes, const Word* heads, size_t count, double* 
 }
 
 template <ScanOperator kOperator, bool kSegmented, SweepOutput kOutput>
-void sweepLevelDown(const double* nodes, const Word* heads, size_t count, const double* parents, double* to) {
-  for (size_t i = 0; i < count; i += kSweepStep, parents += kSweepStep / 4)
+void sweepLevelDown(const double* nodes, const Word* heads, size_t count, const double* parents, double* to,
+                    Lookahead later) {
+  for (size_t i = 0; i < count; i += kSweepStep, parents += kSweepStep / 4) {
+    later.prefetch(i, kSweepStep);
     SweepStep<kOperator, kSegmented>(nodes, heads, i)
         .template writeOutputs<kOutput>(load<SweepPacket>(parents), to + i);
+  }
 }
 
 // One operator's loops, with or without heads.
 struct Sweeps {
-  using Down = void (*)(const double*, const Word*, size_t, const double*, double*);
+  using Down = void (*)(const double*, const Word*, size_t, const double*, double*, Lookahead);
 
   void (*levelUp)(const double*, const Word*, size_t, double*);
   Down prefixes, exclusive, inclusive;
@@ -157,10 +161,10 @@ struct Sweeps {
   }
 
   // The top nodes hold their prefixes by now. It writes whole steps.
-  void down(SweptTile& tile, bool isExclusive, double* to) const {
+  void down(SweptTile& tile, bool isExclusive, double* to, Lookahead later) const {
     for (size_t level = kSweepLevels - 1; level > 0; --level)
-      prefixes(tile.nodes(level), tile.heads[level], tile.nodesAt(level), tile.above(level), tile.above(level - 1));
-    (isExclusive ? exclusive : inclusive)(tile.leaves, tile.heads[0], tile.count, tile.above(0), to);
+      prefixes(tile.nodes(level), tile.heads[level], tile.nodesAt(level), tile.above(level), tile.above(level - 1), {});
+    (isExclusive ? exclusive : inclusive)(tile.leaves, tile.heads[0], tile.count, tile.above(0), to, later);
   }
 };
 

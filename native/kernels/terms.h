@@ -13,8 +13,15 @@ struct TermRows {
   const Stored* x;
   const Stored* y;
   T center;
+  bool isFar;
 
-  SAMEBITS_INLINE TermRows operator+(ptrdiff_t rows) const { return {x + rows, y + rows, center}; }
+  SAMEBITS_INLINE TermRows operator+(ptrdiff_t rows) const { return {x + rows, y + rows, center, isFar}; }
+
+  SAMEBITS_INLINE void prefetch(size_t i, size_t count) const {
+    if (!isFar) return;
+    prefetchAhead(x + i, count);
+    if (kTerm == Term::Product) prefetchAhead(y + i, count);
+  }
 
   template <size_t N>
   SAMEBITS_INLINE auto lanes(size_t i) const {
@@ -74,7 +81,7 @@ class TermReader {
       const bool several = inner == 0 && left >= 2 * panelLength;
       if (const Piece* piece = several ? denseBlock(panelLength, row) : nullptr) {
         const Stored* values = static_cast<const Stored*>(piece->values) + runAt(*piece, row).index;
-        panels.rows = {values, values, static_cast<T>(terms_.center)};
+        panels.rows = {values, values, static_cast<T>(terms_.center), terms_.x->isFar()};
         panels.stride = piece->panelStride;
         panels.count = left / panelLength;
       } else {
@@ -114,7 +121,8 @@ class TermReader {
   SAMEBITS_INLINE Rows read(size_t row, size_t count) {
     const Stored fill = kTerm == Term::Factor ? 1 : kTerm == Term::Deviation ? terms_.center : 0;
     const Stored* x = x_.readFilled(row, count, fill);
-    return {x, kTerm == Term::Product ? y_.readFilled(row, count, fill) : x, static_cast<T>(terms_.center)};
+    return {x, kTerm == Term::Product ? y_.readFilled(row, count, fill) : x, static_cast<T>(terms_.center),
+            x_.template isFar<Stored>(row)};
   }
 
   const Terms& terms_;

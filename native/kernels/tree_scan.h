@@ -79,10 +79,12 @@ class TreeScanner {
 
   void climb(ScanLadder& ladder, Held& held) const { loops_.climb(ladder, held.row, held.swept); }
 
-  void down(Held& held) {
+  // This thread's next rows are likely to lie `lead` further on.
+  void down(Held& held, size_t lead) {
     const size_t count = held.swept.count;
     double* results = count % kSweepStep == 0 ? scanTarget(scan_.to, held.row, scratch_) : scratch_;
-    loops_.sweeps[held.swept.isSegmented].down(held.swept, scan_.exclusive, results);
+    loops_.sweeps[held.swept.isSegmented].down(held.swept, scan_.exclusive, results,
+                                               reader_.lookahead(held.row + lead));
     storeScanned(scan_, results, held.hasNulls ? held.validity : nullptr, held.row, count);
   }
 
@@ -104,7 +106,7 @@ inline void treeScanOnOneThread(const Scan& scan, Range range, ScanOperator op, 
   for (size_t row = range.start; row < range.end; row += kTileLength) {
     scanner.up(row, range.end, false, held);
     scanner.climb(ladder, held);
-    scanner.down(held);
+    scanner.down(held, 2 * kTileLength);
   }
   if (scan.to.streaming) endStreaming();
 }
@@ -129,7 +131,7 @@ inline void treeScan(const Scan& scan, Range range, ScanOperator op, ScanLadder&
         spins < 1024 ? relax() : std::this_thread::yield();
       for (size_t t = 0; t < tiles; ++t) scanner.climb(ladder, held[t]);
       turn.store(start + kHeldRows, std::memory_order_release);
-      for (size_t t = 0; t < tiles; ++t) scanner.down(held[t]);
+      for (size_t t = 0; t < tiles; ++t) scanner.down(held[t], threads * kHeldRows);
     }
     if (scan.to.streaming) endStreaming();
   });

@@ -101,8 +101,11 @@ class Pool {
     const std::unique_lock<std::mutex> turn(caller_, std::try_to_lock);
     if (!turn) return false;
     const Clock::time_point start = Clock::now();
-    const bool worthWaking = work >= kWorkWorthWaking || start - lastEnd_ < kSpin;
-    if (worthWaking) startHelpers(job.threads - 1);
+    // A helper that would spin for longer than it works takes more from other processes than it gives this one.
+    const bool followsClosely = start - lastEnd_ < std::min<Clock::duration>(kSpin, 2 * (lastEnd_ - lastStart_));
+    lastStart_ = start;
+    if (backsOff && work < kWorkWorthWaking && !followsClosely) job.threads = 1;
+    startHelpers(job.threads - 1);
     job.threads = std::min(job.threads, helpers_ + 1);
     job_ = job;
     for (size_t t = 0; t < job.threads; ++t) {
@@ -110,7 +113,7 @@ class Pool {
       stretches_[t].end = count * (t + 1) / job.threads;
     }
     gate_.store(++jobs_ << kJobShift | job.threads << kThreadsShift | kOpen);
-    for (size_t t = 1; worthWaking && t < job.threads; ++t) beds_[t].wake();
+    for (size_t t = 1; t < job.threads; ++t) beds_[t].wake();
 
     takeTasks(0);
     gate_.fetch_and(~kOpen);
@@ -206,6 +209,7 @@ class Pool {
     const StandardFloatEnvironment environment;
     for (uint64_t lastJob = 0;;) {
       uint64_t gate = awaitInvitation(self, lastJob);
+      __builtin_prefetch(&stretches_[self], 1);
       if (!gate_.compare_exchange_strong(gate, gate + 1, std::memory_order_acquire)) continue;
       lastJob = gate >> kJobShift;
       takeTasks(self);
@@ -218,7 +222,7 @@ class Pool {
   alignas(64) std::mutex caller_;
   size_t helpers_ = 0;
   uint64_t jobs_ = 0;
-  Clock::time_point lastEnd_;
+  Clock::time_point lastStart_, lastEnd_;
   std::mutex failureMutex_;
   std::exception_ptr failure_;
   Stretch stretches_[kMostThreads];

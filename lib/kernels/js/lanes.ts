@@ -20,15 +20,12 @@ export function layoutOf(panelLength: number, start: number, end: number): Panel
   return { origin: start, panelLength, panelCount: (end - start) / panelLength, isBlock: true };
 }
 
-export function identityOf(terms: Terms): number {
-  return terms.term === Term.Factor ? 1 : -0;
-}
+const MOST_LANES = 32;
+// Starting from a fraction keeps the elements unboxed doubles.
+const IDENTITY_LANES = [-0, 1].map((identity) => Array.from({ length: MOST_LANES }, () => 0.5).fill(identity));
 
 export function emptyLanes(terms: Terms, count: number): number[] {
-  // Starting from a fraction keeps the array's elements unboxed doubles.
-  const lanes = [0.5];
-  for (let j = 0; j < count; j++) lanes[j] = identityOf(terms);
-  return lanes;
+  return IDENTITY_LANES[terms.term === Term.Factor ? 1 : 0].slice(0, count);
 }
 
 function sweepFourLanes(lanes: number[], first: number, f: Float64Array, from: number, to: number, step: number): void {

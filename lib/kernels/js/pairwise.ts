@@ -5,43 +5,74 @@ import type { Source } from '../source.js';
 import { reach, reader } from './reader.js';
 import { running, runOver } from './running.js';
 
-export const BLOCK = 128;
+const BLOCK = 128;
 const STRIPE = 16;
+
+// Exported apart, so that this file's loops see a constant and not a property.
+export { BLOCK };
 
 export function leftLength(length: number): number {
   return Math.floor(length / (2 * BLOCK)) * BLOCK;
 }
 
+const BLOCKS_AT_ONCE = 64;
 // V8 drops its overflow checks on an index that has gone through a mask, so the rows are kept near the array's start.
-const FARTHEST_BLOCK = 1 << 20;
-const INDEX_MASK = 2 * FARTHEST_BLOCK - 1;
+const FARTHEST_START = 1 << 20;
+const INDEX_MASK = 2 * FARTHEST_START - 1;
 
-const halves = new Float64Array(STRIPE / 2);
+const quarters = new Float64Array(4);
+const blockSums = new Float64Array(BLOCKS_AT_ONCE);
 
-function sumBlock128(f: Float64Array, at: number): number {
-  for (let j = 0; j < STRIPE / 2; j++) {
-    const i = (at + j) & INDEX_MASK;
-    const lane = 0 + f[i] + f[i + 16] + f[i + 32] + f[i + 48] + f[i + 64] + f[i + 80] + f[i + 96] + f[i + 112];
-    const upper = 0 + f[i + 8] + f[i + 24] + f[i + 40] + f[i + 56] + f[i + 72] + f[i + 88] + f[i + 104] + f[i + 120];
-    halves[j] = lane + upper;
+/** Takes lanes j, j + 4, j + 8 and j + 12 at a time, as the fold does. */
+function sumEachBlock(f: Float64Array, at: number, blocks: number): void {
+  for (let block = 0; block < blocks; block++) {
+    for (let j = 0; j < 4; j++) {
+      const first = (at + block * BLOCK + j) & INDEX_MASK;
+      let a = 0;
+      let b = 0;
+      let c = 0;
+      let d = 0;
+      for (let row = 0; row < BLOCK; row += 2 * STRIPE) {
+        const i = (first + row) & INDEX_MASK;
+        a = a + f[i] + f[i + 16];
+        b = b + f[i + 4] + f[i + 20];
+        c = c + f[i + 8] + f[i + 24];
+        d = d + f[i + 12] + f[i + 28];
+      }
+      quarters[j] = a + c + (b + d);
+    }
+    blockSums[block] = quarters[0] + quarters[2] + (quarters[1] + quarters[3]);
   }
-  const even = halves[0] + halves[4] + (halves[2] + halves[6]);
-  return even + (halves[1] + halves[5] + (halves[3] + halves[7]));
 }
 
 // Each store rounds.
 const singles = new Float32Array(STRIPE);
 
-function sumSingleBlock128(f: Float64Array, at: number): number {
-  for (let j = 0; j < STRIPE; j++) singles[j] = 0;
-  for (let i = 0; i < BLOCK; i++) singles[i & (STRIPE - 1)] += f[at + i];
-  for (let half = STRIPE / 2; half >= 1; half >>= 1) for (let j = 0; j < half; j++) singles[j] += singles[j + half];
-  return singles[0];
+function sumEachSingleBlock(f: Float64Array, at: number, blocks: number): void {
+  for (let block = 0; block < blocks; block++) {
+    for (let j = 0; j < STRIPE; j++) singles[j] = 0;
+    for (let i = 0; i < BLOCK; i++) singles[i & (STRIPE - 1)] += f[at + block * BLOCK + i];
+    for (let half = STRIPE / 2; half >= 1; half >>= 1) for (let j = 0; j < half; j++) singles[j] += singles[j + half];
+    blockSums[block] = singles[0];
+  }
+}
+
+/** The tree of pairwiseSum over sums that are already there. It leaves the total in the first, and so boxes none. */
+function addBlockSums(first: number, blocks: number, single: boolean): void {
+  const left = blocks >> 1;
+  if (left > 1) addBlockSums(first, left, single);
+  if (blocks - left > 1) addBlockSums(first + left, blocks - left, single);
+  blockSums[first] = roundIf(single, blockSums[first] + blockSums[first + left]);
 }
 
 function pairwiseSum(f: Float64Array, at: number, length: number, single: boolean): number {
-  if (at > FARTHEST_BLOCK) return pairwiseSum(f.subarray(at, at + length), 0, length, single);
-  if (length === BLOCK) return single ? sumSingleBlock128(f, at) : sumBlock128(f, at);
+  if (at > FARTHEST_START) return pairwiseSum(f.subarray(at, at + length), 0, length, single);
+  if (length <= BLOCKS_AT_ONCE * BLOCK) {
+    const blocks = (length / BLOCK) | 0;
+    (single ? sumEachSingleBlock : sumEachBlock)(f, at, blocks);
+    if (blocks > 1) addBlockSums(0, blocks, single);
+    return blockSums[0];
+  }
   const left = leftLength(length);
   return roundIf(single, pairwiseSum(f, at, left, single) + pairwiseSum(f, at + left, length - left, single));
 }

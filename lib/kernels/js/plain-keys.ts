@@ -4,8 +4,8 @@ import { typeError } from '../../errors.js';
 import type { Key, KeyTable } from '../interface/keys.js';
 import { type Candidate, findOrAdd, findOrAddNull, mix, NO_ROOM } from './key-probe.js';
 
-// A Map knows each string's hash already, so it is the fastest way to the first keys. It cannot serve for all of them,
-// because it holds at most 2²⁴ and stops the event loop while it grows.
+// V8 knows each string's hash already, so its own tables are the fastest way to the first keys. They cannot serve for
+// all of them, because a Map holds at most 2²⁴ and stops the event loop while it grows.
 const MOST_CACHED_KEYS = 1 << 15;
 
 const double = new Float64Array(1);
@@ -26,6 +26,8 @@ export class PlainKeys implements Candidate {
   /** By id. */
   readonly keys: Key[] = [];
   private readonly cache = new Map<unknown, number>();
+  /** Properties are found twice as fast as a Map's keys. */
+  private readonly stringCache: Record<string, number | undefined> = Object.create(null);
   private key: Key = null;
 
   constructor(
@@ -44,11 +46,13 @@ export class PlainKeys implements Candidate {
 
   /** Like the kernels of KeyKernels. */
   hash(start: number, end: number, table: KeyTable): number {
-    const { values, cache } = this;
+    const { values, cache, stringCache } = this;
     const { ids } = table;
     for (let row = start; row < end; row++) {
       const value = values[row];
-      const id = cache.get(value) ?? this.resolve(value, row, table);
+      let id: number | undefined;
+      if (table.size <= MOST_CACHED_KEYS) id = typeof value === 'string' ? stringCache[value] : cache.get(value);
+      id ??= this.resolve(value, row, table);
       if (id === NO_ROOM) return row;
       ids[row] = id;
     }
@@ -67,8 +71,12 @@ export class PlainKeys implements Candidate {
       id = findOrAdd(table, hashOf(this.key, table.seed), this);
     }
     if (id === NO_ROOM) return id;
-    if (table.size <= MOST_CACHED_KEYS) this.cache.set(value, id);
-    else if (this.cache.size > 0) this.cache.clear();
+    if (table.size <= MOST_CACHED_KEYS) this.remember(value, id);
     return id;
+  }
+
+  private remember(value: unknown, id: number): void {
+    if (typeof value === 'string') this.stringCache[value] = id;
+    else this.cache.set(value, id);
   }
 }

@@ -3,7 +3,7 @@
 import { type LaneShape, Term, type Terms } from '../interface/reductions.js';
 import { emptyLanes, fold, type Merge, mergeAccumulators } from '../js/lanes.js';
 import { reductionKernels } from '../reductions.js';
-import { chain, type Steps, sliceLength } from '../steps.js';
+import { andThen, chain, done, type Steps, sliceLength } from '../steps.js';
 
 export interface LaneRule {
   readonly packetBytes: 16 | 32;
@@ -13,35 +13,51 @@ export interface LaneRule {
   readonly leftoversLast: boolean;
 }
 
-/** Slices of whole panels, or of one panel where that is too long. */
-function* overPanels(terms: Terms, end: number, take: (from: number, to: number) => void): Steps<void> {
-  const { panelLength } = terms;
-  const length = sliceLength(terms.x, 3, terms.y);
-  if (panelLength === 0 || length >= end) yield* chain(0, end, Math.min(length, end), take);
-  else if (panelLength <= length) yield* chain(0, end, length - (length % panelLength), take);
-  else for (let start = 0; start < end; start += panelLength) yield* chain(start, start + panelLength, length, take);
+type Take = (from: number, to: number) => void;
+
+function* withinPanels(end: number, panelLength: number, length: number, take: Take): Steps<void> {
+  for (let start = 0; start < end; start += panelLength) yield* chain(start, start + panelLength, length, take);
 }
 
-export function* laneReduction(terms: Terms, rule: LaneRule, single: boolean): Steps<number> {
+/** Slices of whole panels, or of one panel where that is too long. */
+function overPanels(terms: Terms, end: number, take: Take): Steps<void> {
+  const { panelLength } = terms;
+  const length = sliceLength(terms.x, 3, terms.y);
+  if (panelLength === 0 || length >= end) return chain(0, end, Math.min(length, end), take);
+  if (panelLength <= length) return chain(0, end, length - (length % panelLength), take);
+  return withinPanels(end, panelLength, length, take);
+}
+
+/** Takes in the rows that fill no packet. Those of a vector start at `packed`. */
+function withTails(terms: Terms, shape: LaneShape, packed: number, folded: number): Steps<number> {
   const { length } = terms.x;
-  if (length === 0) return terms.term === Term.Factor ? 1 : 0;
-  const width = rule.packetBytes / (single ? 4 : 8);
+  if (packed < length) return done(reductionKernels(length - packed).laneTails(terms, packed, length, shape, folded));
+  if (terms.panelLength % shape.width === 0) return done(folded);
+  let total = folded;
+  const tails = overPanels(terms, length, (from, to) => {
+    total = reductionKernels(to - from).laneTails(terms, from, to, shape, total);
+  });
+  return andThen(tails, () => done(total));
+}
+
+export function laneReduction(terms: Terms, rule: LaneRule, single: boolean): Steps<number> {
+  const { length } = terms.x;
+  if (length === 0) return done(terms.term === Term.Factor ? 1 : 0);
+  const width = rule.packetBytes >> (single ? 2 : 3);
   const shape: LaneShape = { single, width, accumulators: rule.accumulators };
   const lanes = emptyLanes(terms, width * rule.accumulators);
   const isVector = terms.panelLength === 0;
-  const packed = isVector ? length - (length % width) : length;
-  const early = isVector && rule.leftoversLast ? length - (length % lanes.length) : packed;
+  // Both are powers of two, so the low bits are the remainders.
+  const packed = isVector ? length - (length & (width - 1)) : length;
+  const early = isVector && rule.leftoversLast ? length - (length & (lanes.length - 1)) : packed;
 
-  yield* overPanels(terms, early, (from, to) => reductionKernels(to - from).lanePackets(terms, from, to, shape, lanes));
-  mergeAccumulators(terms, shape, rule.merge, lanes);
-  if (early < packed)
-    reductionKernels(packed - early).lanePackets(terms, early, packed, { single, width, accumulators: 1 }, lanes);
-
-  let total = fold(terms, shape, lanes);
-  const takeTails = (from: number, to: number): void => {
-    total = reductionKernels(to - from).laneTails(terms, from, to, shape, total);
-  };
-  if (packed < length) takeTails(packed, length);
-  else if (terms.panelLength % width !== 0) yield* overPanels(terms, length, takeTails);
-  return total;
+  const packets = overPanels(terms, early, (from, to) =>
+    reductionKernels(to - from).lanePackets(terms, from, to, shape, lanes),
+  );
+  return andThen(packets, () => {
+    mergeAccumulators(terms, shape, rule.merge, lanes);
+    if (early < packed)
+      reductionKernels(packed - early).lanePackets(terms, early, packed, { single, width, accumulators: 1 }, lanes);
+    return withTails(terms, shape, packed, fold(terms, shape, lanes));
+  });
 }

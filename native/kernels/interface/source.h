@@ -62,10 +62,15 @@ struct Piece {
   size_t end() const { return start + length; }
 };
 
+constexpr size_t kFewestFarRows = size_t{1} << 21;
+
 // Stored rows: at least one piece, in order and without gaps.
 struct Column {
   const Piece* pieces;
   size_t pieceCount;
+
+  // Whether its rows are too many to be near the core, so that prefetching repays its instructions.
+  bool isFar() const { return pieces[pieceCount - 1].end() >= kFewestFarRows; }
 };
 
 constexpr size_t kMostOperands = 4;
@@ -93,6 +98,7 @@ struct Source {
 
   bool isFormula() const { return stepCount != 0; }
   bool holds(ElementType type) const { return !isFormula() && columns->pieces->type == type; }
+  bool isFar() const { return !isFormula() && columns->isFar(); }
   // The rough time that a row takes to read, in additions of a dense one.
   size_t cost() const { return 1 + stepCount + (nullable || !holds(ElementType::Float64)); }
 };
