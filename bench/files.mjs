@@ -90,19 +90,7 @@ let csvPath;
 const csv = () => (csvPath ??= writeCsv(join(folder, 'table.csv'), Number(options.megabytes)).path);
 
 const PARTS = {
-  'start-up'() {
-    const [info, bare] = race({ samebits: command('info'), node: ['-e', ''] }, 21);
-    console.log(
-      `\nsamebits info: ${duration(info)}, ${times(info / bare)} bare Node's ${duration(bare)}. The aim is under 2.`,
-    );
-  },
-  csv: () => compare('csv', csv()),
-  async parquet() {
-    for (const codec of ['snappy', 'zstd']) {
-      console.log(`\nCompressed with ${codec}:`);
-      compare('parquet', await writeParquet(csv(), join(folder, `${codec}.parquet`), codec));
-    }
-  },
+  // This comes first, because a child's peak starts at the size of its parent, which DuckDB swells.
   memory() {
     const { path, rows } = writeCsv(join(folder, 'large.csv'), Number(options['memory-megabytes']));
     console.log(
@@ -116,10 +104,23 @@ const PARTS = {
         );
     }
   },
+  'start-up'() {
+    const [info, bare] = race({ samebits: command('info'), node: ['-e', ''] }, 21);
+    console.log(
+      `\nsamebits info: ${duration(info)}, ${times(info / bare)} bare Node's ${duration(bare)}. The aim is under 2.`,
+    );
+  },
+  csv: () => compare('csv', csv()),
+  async parquet() {
+    for (const codec of ['snappy', 'zstd']) {
+      console.log(`\nCompressed with ${codec}:`);
+      compare('parquet', await writeParquet(csv(), join(folder, `${codec}.parquet`), codec));
+    }
+  },
 };
 
-const parts = positionals.length > 0 ? positionals : Object.keys(PARTS);
-if (!parts.every((part) => Object.hasOwn(PARTS, part))) {
+const parts = Object.keys(PARTS).filter((part) => positionals.length === 0 || positionals.includes(part));
+if (!positionals.every((part) => Object.hasOwn(PARTS, part))) {
   console.error(USAGE);
   process.exit(2);
 }
