@@ -2,6 +2,7 @@
 
 import { unusableError } from '../../errors.js';
 import {
+  type BigIntArray,
   checkPiece,
   type Decoder,
   ElementType,
@@ -29,13 +30,29 @@ function copyFloats(
   for (let i = 0; i < count; i++, index += stride) to[at + i] = values[index];
 }
 
+/** The upper half scales without rounding, so the sum rounds once, as `Number` would. That is ten times slower. */
+function convertBigIntegers(piece: Piece, index: number, count: number, to: Float64Array, at: number): void {
+  const values = piece.values as BigIntArray;
+  const { stride } = piece;
+  if (count < SHORTEST_BULK_COPY) {
+    for (let i = 0; i < count; i++, index += stride) to[at + i] = Number(values[index]);
+    return;
+  }
+  const words = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
+  const isSigned = piece.type === ElementType.Int64;
+  for (let i = 0, word = 2 * index; i < count; i++, word += 2 * stride) {
+    const upper = isSigned ? words[word + 1] : words[word + 1] >>> 0;
+    to[at + i] = upper * 0x1_0000_0000 + (words[word] >>> 0);
+  }
+}
+
 function convertRun(piece: Piece, index: number, count: number, to: Float64Array, at: number): void {
   const { type, stride } = piece;
   const values = piece.values as Float64Array;
   if (type === ElementType.Bit) {
     for (let i = 0; i < count; i++) to[at + i] = bitAt(piece.values as Uint8Array, index + i);
   } else if (type >= ElementType.Int64) {
-    for (let i = 0; i < count; i++, index += stride) to[at + i] = Number(values[index]);
+    convertBigIntegers(piece, index, count, to, at);
   } else if (stride === 1 && count >= SHORTEST_BULK_COPY) {
     to.set(values.subarray(index, index + count), at);
   } else if (type <= ElementType.Float32) {

@@ -3,7 +3,8 @@
 
 import { roundIf } from '../../float.js';
 import { type LaneShape, Term, type Terms } from '../interface/reductions.js';
-import { TILE_LENGTH } from './gather.js';
+import { TILE_LENGTH, type Tile } from './gather.js';
+import { reader, secondReader } from './reader.js';
 import { runOver } from './running.js';
 import { readTerms } from './terms.js';
 
@@ -45,6 +46,33 @@ function sweepFourLanes(lanes: number[], first: number, f: Float64Array, from: n
   lanes[first + 3] = d;
 }
 
+function sweepFourProducts(
+  lanes: number[],
+  first: number,
+  x: Tile,
+  y: Tile,
+  lane: number,
+  to: number,
+  step: number,
+): void {
+  const { values: f, offset: fOffset } = x;
+  const { values: g, offset: gOffset } = y;
+  let a = lanes[first];
+  let b = lanes[first + 1];
+  let c = lanes[first + 2];
+  let d = lanes[first + 3];
+  for (let i = fOffset + lane, j = gOffset + lane, end = fOffset + to; i < end; i += step, j += step) {
+    a += f[i] * g[j];
+    b += f[i + 1] * g[j + 1];
+    c += f[i + 2] * g[j + 2];
+    d += f[i + 3] * g[j + 3];
+  }
+  lanes[first] = a;
+  lanes[first + 1] = b;
+  lanes[first + 2] = c;
+  lanes[first + 3] = d;
+}
+
 /** Term i goes to lane first + i mod span, a power of two. */
 function spread(
   terms: Terms,
@@ -55,9 +83,15 @@ function spread(
   first: number,
   span: number,
 ): void {
-  const { values, offset } = readTerms(terms, row, count, single);
   const multiply = terms.term === Term.Factor;
   const swept = single || multiply || span < 4 ? 0 : count - (count % span);
+  if (swept === count && (terms.term === Term.Product || (terms.term === Term.Square && terms.center === 0))) {
+    const x = reader.readFilled(terms.x, row, count, 0);
+    const y = terms.term === Term.Product ? secondReader.read(terms.y, row, count) : x;
+    for (let j = 0; j < span; j += 4) sweepFourProducts(lanes, first + j, x, y, j, count, span);
+    return;
+  }
+  const { values, offset } = readTerms(terms, row, count, single);
   for (let j = 0; j < span && swept > 0; j += 4)
     sweepFourLanes(lanes, first + j, values, offset + j, offset + swept, span);
   for (let i = swept; i < count; i++) {

@@ -1,5 +1,6 @@
 // Scans that go from row to row: running sums of floats, and exact ones of integers.
 
+import { roundIf } from '../../float.js';
 import type { Scan } from '../interface/scans.js';
 import { detachedError, ElementType, halvesOf, isBigInteger } from '../source.js';
 import { isSet } from './bitmap.js';
@@ -11,6 +12,24 @@ const HALF = 2 ** 32;
 const outputHalves = new Uint32Array(2 * TILE_LENGTH);
 const outputIntegers = new BigInt64Array(outputHalves.buffer);
 
+/** The usual tile: doubles with no head among them. */
+function addUp(
+  values: Float64Array,
+  offset: number,
+  count: number,
+  to: Float64Array,
+  at: number,
+  carried: number,
+): number {
+  // The plus tells the compiler that this is a number, which it would otherwise box on every turn.
+  let total = +carried;
+  for (let i = 0; i < count; i++) {
+    total += values[offset + i];
+    to[at + i] = total;
+  }
+  return total;
+}
+
 export function runningScan(
   scan: Scan,
   start: number,
@@ -19,7 +38,6 @@ export function runningScan(
   initial: number,
   carried: number,
 ): number {
-  // The pluses tell the compiler that these are numbers, which it would otherwise box on every turn.
   const restart = +initial;
   let total = +carried;
   for (let row = start; row < end; row += TILE_LENGTH) {
@@ -29,11 +47,14 @@ export function runningScan(
     const inPlace = isDirect(scan, validity);
     const to = inPlace ? (scan.values as Float64Array) : results;
     const at = inPlace ? row : 0;
-    for (let i = 0; i < count; i++) {
-      if (heads !== undefined && heads[i] === 1) total = restart;
-      total += values[offset + i];
-      if (single) total = Math.fround(total);
-      to[at + i] = total;
+    if (heads === undefined && !single) {
+      total = addUp(values, offset, count, to, at, total);
+    } else {
+      for (let i = 0; i < count; i++) {
+        if (heads !== undefined && heads[i] === 1) total = restart;
+        total = roundIf(single, total + values[offset + i]);
+        to[at + i] = total;
+      }
     }
     storeScanned(scan, inPlace, validity, row, count);
   }
