@@ -62,20 +62,22 @@ inline size_t countBits(const Word* words, size_t count) {
 }
 
 // Sets bit i where `test`, a comparison on packets, holds for values[i].
-template <class Test>
-void bitsWhere(const double* values, size_t count, Word* words, Test test) {
-  using P = Packet<double>;
+template <class T, class Test>
+inline void bitsWhere(const T* values, size_t count, Word* words, Test test) {
+  using P = Packet<T>;
+  const auto bitsAt = [&](size_t i) { return Word{signBits((P)test(load<P>(values + i)))}; };
   size_t i = 0;
   for (; i + kWordBits <= count; i += kWordBits) {
     Word word = 0;
     SAMEBITS_UNROLL
-    for (size_t j = 0; j < kWordBits; j += kWidth<double>)
-      word |= Word{signBits((P)test(load<P>(values + i + j)))} << j;
+    for (size_t j = 0; j < kWordBits; j += kWidth<T>) word |= bitsAt(i + j) << j;
     *words++ = word;
   }
   if (i == count) return;
-  *words = 0;
-  for (size_t j = 0; i + j < count; ++j) *words |= Word{test(splat<P>(values[i + j]))[0] != 0} << j;
+  Word word = 0;
+  for (; i + kWidth<T> <= count; i += kWidth<T>) word |= bitsAt(i) << i % kWordBits;
+  for (; i < count; ++i) word |= Word{test(splat<P>(values[i]))[0] != 0} << i % kWordBits;
+  *words = word;
 }
 
 // to[i] is values[i] where bit i is set, and `fill` elsewhere. The two may be the same.

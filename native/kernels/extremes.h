@@ -69,21 +69,21 @@ T extremeOfRows(Rows rows, size_t count) {
 // The first present row that nothing outranks, given that none outranks `value`.
 template <bool kGreatest, class T>
 size_t findExtreme(const Source& source, Range range, T value) {
-  constexpr size_t kStretch = 64;
+  using P = Packet<T>;
+  const bool isNaN = value != value;
   Reader reader(source);
   for (size_t row = range.start; row < range.end; row += kTileLength) {
     const size_t count = std::min(kTileLength, range.end - row);
     const Tile<T> tile = reader.read<T>(row, count);
-    for (size_t first = 0; first < count; first += kStretch) {
-      const size_t end = std::min(count, first + kStretch);
-      if (value == value && end - first == kStretch) {
-        BitsOf<Packet<T>> equal{};
-        for (size_t i = first; i < end; i += kWidth<T>)
-          equal |= (BitsOf<Packet<T>>)(load<Packet<T>>(tile.values + i) == value);
-        if (!signBits((Packet<T>)equal)) continue;
-      }
-      for (size_t i = first; i < end; ++i) {
-        if (!outranks<kGreatest>(value, tile.values[i]) && (!tile.validity || isSet(tile.validity, i))) return row + i;
+    for (size_t first = 0; first < count; first += kWordBits) {
+      const size_t length = std::min(kWordBits, count - first);
+      Word equal;
+      isNaN ? bitsWhere(tile.values + first, length, &equal, [](P v) { return v != v; })
+            : bitsWhere(tile.values + first, length, &equal, [value](P v) { return v == value; });
+      if (tile.validity) equal &= tile.validity[first / kWordBits];
+      for (; equal; equal &= equal - 1) {
+        const size_t i = first + __builtin_ctzll(equal);
+        if (!outranks<kGreatest>(value, tile.values[i])) return row + i;
       }
     }
   }

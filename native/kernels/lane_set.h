@@ -61,16 +61,11 @@ struct Lanes {
   SAMEBITS_INLINE auto half() const {
     Lanes<T, N / 2> lanes;
     if constexpr (kPackets == 1) {
-      lanes.parts[0] = pick<kIndex * N / 2>(std::make_index_sequence<N / 2>());
+      lanes.parts[0] = halfOf<kIndex>(parts[0]);
     } else {
       SAMEBITS_UNROLL
       for (size_t k = 0; k < kPackets / 2; ++k) lanes.parts[k] = parts[kIndex * kPackets / 2 + k];
     }
     return lanes;
-  }
-
-  template <size_t kFirst, size_t... kLane>
-  SAMEBITS_INLINE auto pick(std::index_sequence<kLane...>) const {
-    return Vector<T, sizeof...(kLane)>{parts[0][kFirst + kLane]...};
   }
 };

@@ -72,6 +72,17 @@ SAMEBITS_INLINE V laneNumbers() {
   return v;
 }
 
+template <size_t kFirst, class V, size_t... kLane>
+SAMEBITS_INLINE auto pickLanes(V v, std::index_sequence<kLane...>) {
+  return Vector<ElementOf<V>, sizeof...(kLane)>{v[kFirst + kLane]...};
+}
+
+// The lower or upper half. Loading it from the packet's address would keep an accumulator out of the registers.
+template <size_t kIndex, class V>
+SAMEBITS_INLINE auto halfOf(V v) {
+  return pickLanes<kIndex * kLengthOf<V> / 2>(v, std::make_index_sequence<kLengthOf<V> / 2>());
+}
+
 template <class V>
 SAMEBITS_INLINE V magnitude(V v) {
   return (V)(bitsOf(v) & ~bitsOf(splat<V>(-0.0)));

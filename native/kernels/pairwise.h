@@ -94,7 +94,7 @@ T sum(const Source& source, Range range) {
   T rest = 0;
   if (remainder > 0) {
     Reader reader(source);
-    const Stored* f = reader.readFilled<Stored>(range.start, remainder, 0);
+    const T* f = reader.readFilled<T>(range.start, remainder, 0);
     for (size_t i = 0; i < remainder; ++i) rest += f[i];
   }
   T main = 0;

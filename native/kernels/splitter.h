@@ -15,9 +15,7 @@ SAMEBITS_INLINE ElementOf<V> foldLanes(V v, Combine combine) {
   } else if constexpr (kLengthOf<V> == 2) {
     return combine(v[0], v[1]);
   } else {
-    using Half = Vector<ElementOf<V>, kLengthOf<V> / 2>;
-    const auto* bytes = reinterpret_cast<const unsigned char*>(&v);
-    return foldLanes(combine(load<Half>(bytes), load<Half>(bytes + sizeof(Half))), combine);
+    return foldLanes(combine(halfOf<0>(v), halfOf<1>(v)), combine);
   }
 }
 
