@@ -54,7 +54,7 @@ inline bool expandProducts(const double* x, const double* y, size_t count, doubl
   BitsOf<P> underflowed = {};
   P allErrors = {};
   for (size_t i = 0; i < count; i += kWidth<double>) {
-    const P a = load<P>(x + i), b = load<P>(y + i);
+    const P a = inRegister(load<P>(x + i)), b = inRegister(load<P>(y + i));
     const P product = a * b;
     const P error = productError(a, b, product);
     underflowed |= (magnitude(product) < kLeastSafeProduct) & bitsOf(lesser(magnitude(a), magnitude(b)));

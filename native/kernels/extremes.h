@@ -31,7 +31,7 @@ T extremeOfRows(Rows rows, size_t count) {
     const L group = rows.template lanes<kGroup>(i);
     SAMEBITS_UNROLL
     for (size_t k = 0; k < L::kPackets; k += 2) {
-      const P a = group.parts[k], b = group.parts[k + 1];
+      const P a = inRegister(group.parts[k]), b = inRegister(group.parts[k + 1]);
       best[k / 2 % 2] = better(best[k / 2 % 2], better(a, b));
       sign = signs(sign, signs(bitsOf(a), bitsOf(b)));
       unordered |= bitsOf<P>(eitherNaN(a, b));

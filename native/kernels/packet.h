@@ -46,6 +46,15 @@ SAMEBITS_INLINE V load(const void* address) {
   return v;
 }
 
+// For a packet with several uses. The compiler would load it again for each, and it may straddle two cache lines.
+template <class V>
+SAMEBITS_INLINE V inRegister(V v) {
+#if defined(__x86_64__)
+  if constexpr (sizeof(V) >= 32) asm("" : "+x"(v));
+#endif
+  return v;
+}
+
 template <class V>
 SAMEBITS_INLINE void store(void* address, V v) {
   __builtin_memcpy(address, &v, sizeof v);

@@ -134,7 +134,7 @@ class Splitter {
       P rows[kAbreast];
       SAMEBITS_UNROLL
       for (size_t j = 0; j < kAbreast; ++j) {
-        P rest = rows[j] = load<P>(values + i + j * kWidth<double>);
+        P rest = rows[j] = inRegister(load<P>(values + i + j * kWidth<double>));
         SAMEBITS_UNROLL
         for (int level = 0; level < kLast; ++level) {
           const P sum = levels[level][j] + rest;

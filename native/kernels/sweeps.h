@@ -41,8 +41,8 @@ struct SweepStep {
 
   SAMEBITS_INLINE SweepStep(const double* nodes, const Word* headBits, size_t i)
       : heads(kSegmented ? headBits[i / kWordBits] >> i % kWordBits : 0),
-        front(tradeLanes(load<V>(nodes + i), load<V>(nodes + i + kLanes))),
-        back(tradeLanes(load<V>(nodes + i + kHalf), load<V>(nodes + i + kHalf + kLanes))),
+        front(childrenAt(nodes + i)),
+        back(childrenAt(nodes + i + kHalf)),
         pairs(splitPairs(joinNode<1>(front.first, front.second), joinNode<kHalf + 1>(back.first, back.second))) {}
 
   SAMEBITS_INLINE V fours() const { return joinPair<2>(pairs.first, pairs.second); }
@@ -56,6 +56,10 @@ struct SweepStep {
   }
 
  private:
+  static SAMEBITS_INLINE PacketPair<V> childrenAt(const double* nodes) {
+    return tradeLanes(inRegister(load<V>(nodes)), inRegister(load<V>(nodes + kLanes)));
+  }
+
   template <SweepOutput kOutput, size_t kFirst>
   SAMEBITS_INLINE void writeHalf(V prefixes, V left, V right, double* to) const {
     const auto [first, second] = tradeLanes(output<kOutput, kFirst>(prefixes, left),

@@ -14,6 +14,14 @@ SAMEBITS_INLINE uint32_t signBits(__m512d v) { return _mm512_movepi64_mask(_mm51
 SAMEBITS_INLINE uint32_t signBits(__m512 v) { return _mm512_movepi32_mask(_mm512_castps_si512(v)); }
 SAMEBITS_INLINE void stream(double* aligned, __m512d v) { _mm512_stream_pd(aligned, v); }
 
+SAMEBITS_INLINE __m512d eitherNaN(__m512d a, __m512d b) {
+  return (__m512d)_mm512_movm_epi64(_mm512_cmp_pd_mask(a, b, _CMP_UNORD_Q));
+}
+
+SAMEBITS_INLINE __m512 eitherNaN(__m512 a, __m512 b) {
+  return (__m512)_mm512_movm_epi32(_mm512_cmp_ps_mask(a, b, _CMP_UNORD_Q));
+}
+
 SAMEBITS_INLINE __m512d widen(const float* values, __m512d) {
   return _mm512_maskz_cvtps_pd(0xff, _mm256_loadu_ps(values));
 }
