@@ -5,4 +5,4 @@ need_debian clang-14
 enter_copy clang
 CC=clang-14 CXX=clang++-14 GYP_DEFINES=samebits_werror=true npm run build:native
 expect_backends '.*sse2,scalar,js'
-run_tests "'(avx2|sse2|scalar)', [13]"
+run_tests "'(avx512|avx2|sse2|scalar)', [13]"

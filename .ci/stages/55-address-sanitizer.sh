@@ -3,7 +3,7 @@ source .ci/tools.sh
 
 enter_copy address-sanitizer
 flags='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize=vptr -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS'
-rebuild_part "$flags $QUICK_TO_COMPILE" native/targets/{avx2,sse2,scalar}.cc native/binding/*.cc native/runtime/*.cc
+rebuild_part "$flags $QUICK_TO_COMPILE" native/targets/{avx512,avx2,sse2,scalar}.cc native/binding/*.cc native/runtime/*.cc
 
 # Node leaves memory to the system at exit, so leaks have a test of their own. The runtime needs fixed addresses.
 export ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1

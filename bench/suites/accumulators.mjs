@@ -1,6 +1,6 @@
 import { convert, doubles, nearOne } from '../harness/data.mjs';
 import { samebits } from '../harness/library.mjs';
-import { eigen, loop, numpy, ourOwn, TIE } from '../harness/peers.mjs';
+import { eigen, ourOwn, TIE } from '../harness/peers.mjs';
 
 const { dot, matrix, norm, sum } = samebits;
 const FOUR = { order: 'four-accumulator' };
@@ -64,36 +64,6 @@ const realEigenBlockRow = (order, same) => ({
   },
 });
 
-function axisLoop(x, rows, cols, axis) {
-  const totals = new Float64Array(axis === 0 ? cols : rows);
-  for (let row = 0; row < rows; row++) {
-    if (axis === 0) {
-      for (let col = 0; col < cols; col++) totals[col] += x[row * cols + col];
-    } else {
-      let total = 0;
-      for (let col = 0; col < cols; col++) total += x[row * cols + col];
-      totals[row] = total;
-    }
-  }
-  return totals;
-}
-
-const axisRow = (axis, shape, colsOf) => ({
-  name: `sum, axis ${axis}, row-major, ${shape}`,
-  moves: { read: 8 },
-  prepare(n) {
-    const cols = colsOf(n);
-    const rows = Math.floor(n / cols);
-    const x = doubles(n).subarray(0, rows * cols);
-    const table = matrix(x, { rows, cols, layout: 'row-major' });
-    const peers = [
-      numpy({ x }, `m.sum(axis=${axis})`, { setup: `m = x.reshape(${rows}, ${cols})` }),
-      loop(axisLoop, [x, rows, cols, axis], { target: 1 }),
-    ];
-    return { ours: () => sum(table, { axis }), peers };
-  },
-});
-
 export const rows = [
   inCacheRow('sum', Float64Array),
   inCacheRow('sum', Float32Array),
@@ -115,8 +85,4 @@ export const rows = [
   realEigenRow('dot', 'dot', (x, y) => () => dot(x, y)),
   realEigenBlockRow('eigen-avx2', true),
   realEigenBlockRow('four-accumulator'),
-  ...[0, 1].flatMap((axis) => [
-    axisRow(axis, 'square', (n) => Math.floor(Math.sqrt(n)) | 1),
-    axisRow(axis, '7 columns', () => 7),
-  ]),
 ];
