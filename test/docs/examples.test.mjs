@@ -1,19 +1,13 @@
 import { execFile } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
 import { projectRoot as root } from '../support/child.mjs';
 import { load } from '../support/samebits.mjs';
+import { blocksOf, pages } from './pages.mjs';
 
-const pages = [
-  'README.md',
-  ...readdirSync(join(root, 'docs'))
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
-].map((name) => ({ name, text: readFileSync(join(root, name), 'utf8') }));
-
-const examplesOf = (text) => [...text.matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
+const examplesOf = (text) => blocksOf(text, 'js');
 
 /** Turns each line `expression; // => value` into an assertion. */
 function withAssertions(code) {
