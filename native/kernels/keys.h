@@ -90,7 +90,7 @@ class KeyResolver {
     copySlots(slots, homes, count, found);
     for (size_t i = 0; i < count; ++i) {
       const uint32_t id = static_cast<uint32_t>(found[i]) - 1;
-      ids_[i] = (static_cast<uint32_t>(found[i] >> 32) == hashes_[i]) & (id < size) ? id : kNoId;
+      ids_[i] = ((static_cast<uint32_t>(found[i] >> 32) == hashes_[i]) & (id < size)) ? id : kNoId;
     }
     if constexpr (!Keys::kHashIsKey) {
       for (size_t i = 0; i < count; ++i) ids_[i] |= keys_.holds(i, ids_[i] == kNoId ? 0 : ids_[i]) ? 0 : kNoId;
