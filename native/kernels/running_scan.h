@@ -3,8 +3,9 @@
 
 #include "kernels/scan_rows.h"
 
+// Inlined among the calls around it, the chain would pass through the stack.
 template <class T>
-T runningTile(const double* values, const Word* heads, size_t count, T initial, T total, double* to,
+__attribute__((noinline)) T runningTile(const double* values, const Word* heads, size_t count, T initial, T total, double* to,
               Lookahead laterValues, Lookahead laterResults) {
   if (!heads) {
     const auto take = [&](size_t i) { to[i] = total += static_cast<T>(values[i]); };
