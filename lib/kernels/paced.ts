@@ -6,7 +6,7 @@ import { pacing, type Steps } from './steps.js';
 
 export const turn = {
   /** The work of one kernel call: see `pacing`. */
-  budget: 1 << 19,
+  budget: 1 << 20,
   /** No call begins later than this in a turn. */
   milliseconds: 0.4,
 };
