@@ -39,7 +39,9 @@ auto reduceInParallel(Range range, size_t cost, const Split& split, const Subtre
         return tasks.push_back({part, {}}), 0;
       },
       [](int, int) { return 0; });
-  parallelFor(tasks.size(), work, [&](size_t t) { tasks[t].result = subtree(tasks[t].range); });
+  // Copies spare a helper a chain of pointers into this thread's cache.
+  parallelFor(tasks.size(), work,
+              [list = tasks.data(), subtree](size_t t) { list[t].result = subtree(list[t].range); });
   size_t next = 0;
   return walkTree(
       range, isTask, split, [&](Range) { return tasks[next++].result; }, combine);

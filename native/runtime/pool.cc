@@ -92,6 +92,8 @@ struct Job {
   size_t threads;
   void (*run)(const void*, size_t);
   const void* context;
+  // In a short job, looking at another thread's stretch takes longer than what is left of it.
+  bool helpersSteal;
 };
 
 class Pool {
@@ -108,6 +110,7 @@ class Pool {
     startHelpers(job.threads - 1);
     job.threads = std::min(job.threads, helpers_ + 1);
     job_ = job;
+    nextContext_.store(job.context, std::memory_order_relaxed);
     for (size_t t = 0; t < job.threads; ++t) {
       stretches_[t].next.store(count * t / job.threads, std::memory_order_relaxed);
       stretches_[t].end = count * (t + 1) / job.threads;
@@ -163,7 +166,7 @@ class Pool {
 
   void takeTasks(size_t self) {
     const Job job = job_;
-    for (size_t k = 0; k < job.threads; ++k) {
+    for (size_t k = 0; k < (self == 0 || job.helpersSteal ? job.threads : 1); ++k) {
       Stretch& stretch = stretches_[(self + k) % job.threads];
       while (stretch.next.load(std::memory_order_relaxed) < stretch.end) {
         const size_t task = stretch.next.fetch_add(1, std::memory_order_relaxed);
@@ -209,7 +212,9 @@ class Pool {
     const StandardFloatEnvironment environment;
     for (uint64_t lastJob = 0;;) {
       uint64_t gate = awaitInvitation(self, lastJob);
+      // Each line that the caller has written takes a trip between the cores, and these can travel together.
       __builtin_prefetch(&stretches_[self], 1);
+      __builtin_prefetch(nextContext_.load(std::memory_order_relaxed));
       if (!gate_.compare_exchange_strong(gate, gate + 1, std::memory_order_acquire)) continue;
       lastJob = gate >> kJobShift;
       takeTasks(self);
@@ -219,6 +224,8 @@ class Pool {
 
   alignas(64) std::atomic<uint64_t> gate_{0};
   Job job_{};
+  // What a helper may look at before it is inside the job.
+  std::atomic<const void*> nextContext_{nullptr};
   alignas(64) std::mutex caller_;
   size_t helpers_ = 0;
   uint64_t jobs_ = 0;
@@ -256,7 +263,7 @@ void runTasks(size_t count, size_t work, void (*run)(const void*, size_t), const
   if (threads > 1) {
     // Never destroyed: a condition variable with a waiter would hang the process's exit.
     static Pool* const pool = new Pool;
-    if (pool->tryRun(count, work, {threads, run, context})) return;
+    if (pool->tryRun(count, work, {threads, run, context, work >= kWorkWorthWaking})) return;
   }
   for (size_t task = 0; task < count; ++task) run(context, task);
 }
