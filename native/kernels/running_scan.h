@@ -5,8 +5,8 @@
 
 // Inlined among the calls around it, the chain would pass through the stack.
 template <class T>
-__attribute__((noinline)) T runningTile(const double* values, const Word* heads, size_t count, T initial, T total, double* to,
-              Lookahead laterValues, Lookahead laterResults) {
+__attribute__((noinline)) T runningTile(const double* values, const Word* heads, size_t count, T initial, T total,
+                                        double* to, Lookahead laterValues, Lookahead laterResults) {
   if (!heads) {
     const auto take = [&](size_t i) { to[i] = total += static_cast<T>(values[i]); };
     forEachRow(count, take, laterValues, laterResults);
