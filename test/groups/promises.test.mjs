@@ -4,6 +4,7 @@ import { expectSameBits } from '../support/bits.mjs';
 import { arrow, columnOf } from '../support/kinds.mjs';
 import { seededRandom } from '../support/random.mjs';
 import { load, samebits } from '../support/samebits.mjs';
+import { useSmallestTurns } from '../support/turns.mjs';
 import { randomIds, textVector } from './support.mjs';
 
 const promises = load('samebits/promises');
@@ -89,13 +90,17 @@ onEveryBackend('groups in slices', () => {
 });
 
 describe('the promises of groups', () => {
+  useSmallestTurns();
   const distinct = () => Int32Array.from({ length: 2_000_000 }, (_, i) => i);
 
   it('lets the event loop turn', async () => {
     let turns = 0;
-    const timer = setInterval(() => turns++, 0);
+    let next = setImmediate(function onTurn() {
+      turns++;
+      next = setImmediate(onTurn);
+    });
     const groups = await promises.groupBy(distinct());
-    clearInterval(timer);
+    clearImmediate(next);
     expect(groups.size).toBe(2_000_000);
     expect(turns).toBeGreaterThan(3);
   });

@@ -1,29 +1,18 @@
 import { getEventListeners } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { onEveryBackend } from '../support/backends.mjs';
 import { load, samebits } from '../support/samebits.mjs';
+import { useSmallestTurns } from '../support/turns.mjs';
 import { detach, digest, operations, resizableBuffer, sampleArrays, shrink } from './operations.mjs';
 
 const promises = load('samebits/promises');
-const { turn } = load('./dist/kernels/paced.js');
 
 // Five of the smallest slices.
 const LENGTH = 4 * 8192 + 301;
 const paced = operations.filter(({ entry }) => entry in promises);
 const arrays = sampleArrays(LENGTH);
 const expected = paced.map(({ run }) => digest(run(samebits, arrays)));
-
-/** Makes each turn of the event loop run one of the smallest slices, so that no test depends on the clock. */
-function useSmallestTurns() {
-  const usual = { ...turn };
-  beforeAll(() => {
-    Object.assign(turn, { budget: 1, milliseconds: 0 });
-  });
-  afterAll(() => {
-    Object.assign(turn, usual);
-  });
-}
 
 /** The turns of the event loop until a promise settles. */
 async function turnsUntil(promise) {
