@@ -69,7 +69,7 @@ export function sliceLength(x: Source, cost: number, y: Source = x): number {
   return Math.min(longest, Math.max(SHORTEST_SLICE, 1 << (31 - Math.clz32(pacing.budget / rowCost + 1))));
 }
 
-type Take = (from: number, to: number) => void;
+export type Take = (from: number, to: number) => void;
 
 function* pausingChain(start: number, end: number, length: number, take: Take): Steps<void> {
   for (let from = start; from < end; from += length) {

@@ -3,7 +3,7 @@
 import { type LaneShape, Term, type Terms } from '../interface/reductions.js';
 import { emptyLanes, fold, type Merge, mergeAccumulators } from '../js/lanes.js';
 import { reductionKernels } from '../reductions.js';
-import { andThen, chain, done, type Steps, sliceLength } from '../steps.js';
+import { andThen, chain, done, type Steps, sliceLength, type Take } from '../steps.js';
 
 export interface LaneRule {
   readonly packetBytes: 16 | 32;
@@ -12,8 +12,6 @@ export interface LaneRule {
   /** Whether a vector's leftover packets wait until the accumulators are merged. */
   readonly leftoversLast: boolean;
 }
-
-type Take = (from: number, to: number) => void;
 
 function* withinPanels(end: number, panelLength: number, length: number, take: Take): Steps<void> {
   for (let start = 0; start < end; start += panelLength) yield* chain(start, start + panelLength, length, take);
