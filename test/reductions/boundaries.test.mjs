@@ -146,3 +146,14 @@ sameBitsEverywhere('the default order by its name', function* () {
   }
   yield ['dot', () => samebits.dot(values, values), model.dot({ values }, { values }, { order: dot[0] })];
 });
+
+// Any options, even none in an object, take a call off the way straight to the addon.
+sameBitsEverywhere('a bare Float64Array without options', function* () {
+  const random = seededRandom(8);
+  for (const length of [...BLOCK_LENGTHS, ...TILE_LENGTHS, ...THREAD_LENGTHS]) {
+    const { label, terms, other } = operands(random, length, Float64Array, 0);
+    for (const operation of ['sum', 'mean', 'min', 'max', 'squaredNorm', 'norm'])
+      yield [`${operation}, ${label}`, () => samebits[operation](terms.input), model[operation](terms, {})];
+    yield [`dot, ${label}`, () => samebits.dot(terms.input, other.input), model.dot(terms, other, {})];
+  }
+});
