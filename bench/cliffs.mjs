@@ -11,6 +11,9 @@ import { SHAPES } from './sweep/shapes.mjs';
 
 const USAGE = 'usage: node --expose-gc bench/cliffs.mjs [word…] [--sizes 70k,1M] [--list]';
 const CLIFF = 5;
+const SUSPECT = 4;
+const GLANCE = 0.001;
+const RACE = { ...EFFORT.quick, warmUp: 0.002, longWarmUp: 0.01, sample: 0.001, settle: 0, budget: 0.01 };
 const GROUPS = 1000;
 const COLUMNS = [
   ['operation', -28],
@@ -32,12 +35,28 @@ const chosenFor = (shape) =>
     filters.length > 0 ? hasWords(`${name} ${shape}`.toLowerCase()) : isDefault || order === 'exact',
   );
 
-async function timeOn(shapes, { call, order, isDefault }, n) {
-  const shared = { api: samebits, keep: mask(n, 0.5), id: ids(n, GROUPS), groups: GROUPS, out: unaligned(n) };
-  const contestants = [];
-  for (const [x, y] of shapes)
-    contestants.push(inProcess(await call({ ...shared, x, y }, isDefault ? undefined : { order })));
-  return race(contestants, n, EFFORT.quick);
+async function contestantOn([x, y], { call, order, isDefault }, n) {
+  const data = { api: samebits, keep: mask(n, 0.5), id: ids(n, GROUPS), groups: GROUPS, out: unaligned(n), x, y };
+  return inProcess(await call(data, isDefault ? undefined : { order }));
+}
+
+/** The seconds of the fastest of a few calls. */
+function glance(contestant, seconds) {
+  let fastest = Infinity;
+  for (let calls = 0, spent = 0; calls < 2 || spent < seconds; calls++) {
+    const taken = contestant.time(1);
+    spent += taken;
+    fastest = Math.min(fastest, taken);
+  }
+  return fastest;
+}
+
+/** The seconds of one call on a shape and on usual doubles. Only a suspect is worth a race. */
+async function timeBeside(usual, pair, operation, n) {
+  const contestant = await contestantOn(pair, operation, n);
+  const seconds = glance(contestant, GLANCE);
+  if (seconds < SUSPECT * usual.seconds) return [seconds, usual.seconds];
+  return race([contestant, usual.contestant], n, RACE);
 }
 
 /** The library refuses some combinations by design, with an error that has a code. */
@@ -49,11 +68,17 @@ async function measure(size) {
   forgetData();
   const n = lengthOf(size);
   const pairOf = (make) => [make(n, 1), make(n, 2)];
+  const shapes = Object.entries(SHAPES).filter(([name]) => chosenFor(name).length > 0);
+  const usual = new Map();
+  for (const operation of new Set(shapes.flatMap(([name]) => chosenFor(name)))) {
+    const contestant = await contestantOn(pairOf(doubles), operation, n);
+    usual.set(operation, { contestant, seconds: glance(contestant, 10 * GLANCE) });
+  }
   const results = [];
-  for (const [shape, make] of Object.entries(SHAPES).filter(([name]) => chosenFor(name).length > 0)) {
-    const pairs = [pairOf(make), pairOf(doubles)];
+  for (const [shape, make] of shapes) {
+    const pair = pairOf(make);
     for (const operation of chosenFor(shape)) {
-      const seconds = await timeOn(pairs, operation, n).catch(ignoreRefusal);
+      const seconds = await timeBeside(usual.get(operation), pair, operation, n).catch(ignoreRefusal);
       if (seconds === undefined) continue;
       const cells = [operation.name, shape, size, ...seconds.map((each) => rounded((each * 1e9) / n))];
       results.push({ cells, ratio: seconds[0] / seconds[1] });
