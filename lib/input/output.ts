@@ -19,6 +19,7 @@ export const FLOAT_TYPES = [ElementType.Float64, ElementType.Float32];
 
 // Past this, a result would only push its operands out of the cache.
 const FEWEST_STREAMED_BYTES = 16 << 20;
+const ELEMENT_BYTES = ARRAY_CLASSES.map((Class) => Class.BYTES_PER_ELEMENT);
 
 function outTypeError(out: unknown, types: readonly ElementType[]): TypeError {
   return typeError('out', `a ${types.map((type) => ARRAY_CLASSES[type].name).join(' or ')}`, out);
@@ -34,8 +35,8 @@ export function checkOut(out: unknown, types: readonly ElementType[], length: nu
 }
 
 /** Whether to write past the cache. Not to a new array, whose pages are there from being zeroed. */
-export function isStreamed(values: NumberArray, overlap: Overlap): boolean {
-  return overlap === Overlap.None && values.byteLength >= FEWEST_STREAMED_BYTES;
+export function isStreamed(type: ElementType, length: number, overlap: Overlap): boolean {
+  return overlap === Overlap.None && length * ELEMENT_BYTES[type] >= FEWEST_STREAMED_BYTES;
 }
 
 /** Copies a result that could not be written to `out` directly, because of an overlap. */
@@ -94,7 +95,8 @@ function store(
   const storedType = out === undefined ? type : (elementTypeOf(out) as ElementType);
   const overlap = overlapWith(out, x);
   const values = overlap === Overlap.Other ? (allocate(storedType, x.length) as Stored) : (out as Stored);
-  const steps = evaluateInto(x, { type: storedType, values, validity, streaming: isStreamed(values, overlap) });
+  const streaming = isStreamed(storedType, x.length, overlap);
+  const steps = evaluateInto(x, { type: storedType, values, validity, streaming });
   return andThen(steps, () => deliver(values, validity, out, x));
 }
 

@@ -10,6 +10,11 @@ export const enum Overlap {
   Other,
 }
 
+// V8 never inlines this getter, and takes as long to find it as to run it.
+const bufferOf = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Int8Array.prototype), 'buffer')?.get as (
+  this: NumberArray,
+) => ArrayBufferLike;
+
 function isShared(buffer: ArrayBufferLike): boolean {
   return (buffer as SharedArrayBuffer)[Symbol.toStringTag] === 'SharedArrayBuffer';
 }
@@ -21,7 +26,7 @@ function bytesMeet(a: NumberArray, b: NumberArray): boolean {
 /** Two SharedArrayBuffer objects can be the same memory, and nothing tells. */
 function mayShareBytes(out: NumberArray, buffer: ArrayBufferLike, values: NumberArray): boolean {
   if (values === out) return true;
-  const other = values.buffer;
+  const other = bufferOf.call(values);
   return (other === buffer || (isShared(buffer) && isShared(other))) && bytesMeet(out, values);
 }
 
@@ -55,6 +60,6 @@ function overlapOf(out: NumberArray, buffer: ArrayBufferLike, source: Source): O
 /** No `out` counts as an overlap, since both need a new array. */
 export function overlapWith(out: NumberArray | undefined, x: Source, other?: Source): Overlap {
   if (out === undefined) return Overlap.Other;
-  const { buffer } = out;
+  const buffer = bufferOf.call(out);
   return Math.max(overlapOf(out, buffer, x), other ? overlapOf(out, buffer, other) : Overlap.None);
 }

@@ -16,7 +16,7 @@ namespace {
 
 constexpr size_t kMostFrameWords = size_t{1} << 22;
 // No piece, column or step takes fewer.
-constexpr size_t kLeastWordsOfAnItem = 5;
+constexpr size_t kLeastWordsOfAnItem = 3;
 constexpr size_t kFewBuffers = 4;
 constexpr uint32_t kMostListedBuffers = 1 << 20;
 

@@ -9,7 +9,8 @@ namespace {
 constexpr ptrdiff_t kLargestStep = Call::kLargest;
 constexpr size_t kMostRegisters = 16384;
 
-// In place of a count of pieces: the rows are an array's first elements, and only their type and number follow.
+// In place of a count of columns or pieces: the rows are an array's first elements, and only their type and number
+// follow.
 constexpr size_t kWholeArray = 0;
 
 // Each piece and step starts as a copy of these, which GCC makes faster than it clears one.
@@ -37,6 +38,21 @@ struct Extent {
     return true;
   }
 };
+
+inline Column wholeArray(Call& call, Range range, std::vector<Piece>& pieces) {
+  call.require(pieces.size() < pieces.capacity(), "room for its pieces");
+  Piece& piece = pieces.emplace_back(kDensePiece);
+  piece.type = static_cast<ElementType>(call.size(static_cast<size_t>(ElementType::Uint64)));
+  piece.length = call.integer(range.end, kLargestStep);
+  piece.values = call.elements(piece.length, elementSize(piece.type));
+  return {&piece, 1};
+}
+
+inline void append(std::vector<Column>& columns, Column taken) {
+  Column& kept = columns.emplace_back();
+  kept.pieces = taken.pieces;
+  kept.pieceCount = taken.pieceCount;
+}
 
 }  // namespace
 
@@ -76,15 +92,8 @@ inline void Call::takePiece(Piece& piece, PieceForm form) {
 
 inline Column Call::storedColumn(Range range, PieceForm form) {
   std::vector<Piece>& pieces = instance_.pieces;
-  require(pieces.size() < pieces.capacity(), "room for its pieces");
   const size_t count = size(pieces.capacity() - pieces.size());
-  if (count == kWholeArray) {
-    Piece& piece = pieces.emplace_back(kDensePiece);
-    piece.type = static_cast<ElementType>(size(static_cast<size_t>(ElementType::Uint64)));
-    piece.length = integer(range.end, kLargestStep);
-    piece.values = elements(piece.length, elementSize(piece.type));
-    return {&piece, 1};
-  }
+  if (count == kWholeArray) return wholeArray(*this, range, pieces);
   for (size_t p = 0; p < count; ++p) takePiece(pieces.emplace_back(kDensePiece), form);
   const Column column = {&pieces.back() - (count - 1), count};
   require(column.pieces->start <= range.start && pieces.back().end() >= range.end, "pieces that cover the rows");
@@ -134,17 +143,17 @@ Source Call::source(Range range) {
   // The lists never outgrow the room that came with the frame, so pointers into them hold.
   std::vector<Column>& columns = instance_.columns;
   std::vector<Step>& steps = instance_.steps;
-  const size_t firstPiece = instance_.pieces.size();
-  const size_t columnCount = integer(1, columns.capacity() - columns.size());
-  const size_t stepCount = size(steps.capacity() - steps.size());
-  Source source = {columns.data() + columns.size(), steps.data() + steps.size(), stepCount, 0, false};
-  for (size_t c = 0; c < columnCount; ++c) {
-    const Column taken = column(range);
-    Column& kept = columns.emplace_back();
-    kept.pieces = taken.pieces;
-    kept.pieceCount = taken.pieceCount;
+  require(columns.size() < columns.capacity(), "room for its columns");
+  const size_t columnCount = size(columns.capacity() - columns.size());
+  Source source = {columns.data() + columns.size(), steps.data() + steps.size(), 0, 0, false};
+  if (columnCount == kWholeArray) {
+    append(columns, wholeArray(*this, range, instance_.pieces));
+    return source;
   }
-  for (size_t s = 0; s < stepCount; ++s) {
+  const size_t firstPiece = instance_.pieces.size();
+  source.stepCount = size(steps.capacity() - steps.size());
+  for (size_t c = 0; c < columnCount; ++c) append(columns, column(range));
+  for (size_t s = 0; s < source.stepCount; ++s) {
     takeStep(steps.emplace_back(kBlankStep), columnCount, source.registerCount);
     require(!source.runsInSingle() || hasSingleForm(steps.back().op), "a step that has a Float32 form");
     source.nullable |= steps.back().op == Operator::NanToNull;

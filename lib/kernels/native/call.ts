@@ -10,6 +10,7 @@ import { gather, isDenseDoubles, refuseNesting } from '../rows/gather.js';
 import { isPlainNumbers } from '../rows/numbers.js';
 import { keptRow } from '../rows/ranks.js';
 import {
+  checkHolds,
   checkPiece,
   densePiece,
   ElementType,
@@ -47,7 +48,7 @@ export function kernel<Twin>(
   };
 }
 
-// In place of a count of pieces. The commonest piece then needs only its type and length.
+// In place of a count of columns or pieces. The commonest piece then needs only its type and length.
 const WHOLE_ARRAY = 0;
 const PIECE_WORDS = 8;
 const DECIMAL_PIECE_WORDS = PIECE_WORDS + 2;
@@ -62,7 +63,9 @@ interface Stage {
   readonly validity: Uint8Array;
 }
 
-function isWholeArray({ type, start, offset, stride, panelLength, validity, decode, units }: Piece): boolean {
+function isWholeArray({ pieces }: Source): boolean {
+  if (pieces.length !== 1) return false;
+  const { type, start, offset, stride, panelLength, validity, decode, units } = pieces[0];
   const isDense = start === 0 && offset === 0 && stride === 1 && panelLength === 0;
   return isDense && validity === undefined && decode === undefined && units === undefined && type !== ElementType.Bit;
 }
@@ -98,7 +101,8 @@ class Call {
   }
 
   flag(value: boolean): this {
-    return this.number(value ? 1 : 0);
+    this.frame[this.words++] = value ? 1 : 0;
+    return this;
   }
 
   buffer(view: ArrayBufferView): this {
@@ -113,17 +117,18 @@ class Call {
 
   source(x: Source, start: number, end: number): this {
     if (x.formula !== undefined) return this.program(programOf(x), start, end);
+    if (isWholeArray(x)) return this.wholeArray(x.pieces[0]);
     this.pair(1, 0).column(x, start, end);
     return this;
   }
 
-  program({ columns, steps, wordCount, stepCount }: Program, start: number, end: number): this {
+  program({ columns, steps, stepCount }: Program, start: number, end: number): this {
     this.pair(columns.length, stepCount);
     for (let c = 0; c < columns.length; c++) this.column(columns[c], start, end);
-    this.reserve(wordCount);
+    this.reserve(steps.length);
     const { frame, words } = this;
-    for (let i = 0; i < wordCount; i++) frame[words + i] = steps[i];
-    this.words += wordCount;
+    for (let i = 0; i < steps.length; i++) frame[words + i] = steps[i];
+    this.words += steps.length;
     return this;
   }
 
@@ -167,18 +172,21 @@ class Call {
 
   private column(x: Source, start: number, end: number): void {
     const piece = x.pieces[0];
-    if (x.pieces.length === 1 && isWholeArray(piece)) this.wholeArray(piece);
+    if (isWholeArray(x)) this.number(PieceForm.Plain).wholeArray(piece);
     else if (piece.kept === undefined ? isStaged(piece) : x.longestSlice !== 0) this.stagedColumn(x, start, end);
     else if (piece.kept === undefined) this.storedColumn(x, start, end);
     else this.keptColumn(piece.kept, start, end);
   }
 
-  private wholeArray(piece: Piece): void {
-    checkPiece(piece);
+  private wholeArray({ name, values, type, length }: Piece): this {
+    checkHolds(values, length, name);
     this.reserve(PIECE_WORDS);
-    this.pair(PieceForm.Plain, WHOLE_ARRAY)
-      .pair(piece.type, piece.length)
-      .buffer(piece.values as Float64Array);
+    const { frame, words } = this;
+    frame[words] = WHOLE_ARRAY;
+    frame[words + 1] = type;
+    frame[words + 2] = length;
+    this.words = words + 3;
+    return this.buffer(values as Float64Array);
   }
 
   private stagedColumn(x: Source, start: number, end: number): void {
@@ -187,8 +195,8 @@ class Call {
   }
 
   private keptColumn({ whole, selection }: KeptRows, start: number, end: number): void {
-    const from = keptRow(selection, start);
-    const to = keptRow(selection, end - 1) + 1;
+    const from = start === 0 ? 0 : keptRow(selection, start);
+    const to = end === selection.count ? whole.length : keptRow(selection, end - 1) + 1;
     this.number(PieceForm.Kept).pair(from, to).storedColumn(whole, from, to);
     this.buffer(selection.bitmap).buffer(selection.ranks);
   }

@@ -102,7 +102,7 @@ function runInto(request: Request, isColumn: boolean, overlap: Overlap, canLeave
   const values = overlap === Overlap.Other ? allocate(type, x.length) : (out as NumberArray);
   const validity = isColumn ? new Uint8Array(bytesFor(x.length)) : undefined;
   const blank = isColumn ? 0 : recipe.fillsSkipped ? undefined : Number.NaN;
-  const streaming = isStreamed(values, overlap);
+  const streaming = isStreamed(type, x.length, overlap);
   const job = { x, heads, operator, recipe, exclusive, type, out, blank, values, validity, streaming, canLeave };
   const canFail = values === out && (heads?.nullable || type > ElementType.Float32);
   return andThen(canFail ? computeOnceSafe(job) : compute(job), conclude, job);
