@@ -58,8 +58,7 @@ export class Expression<N extends Nullability = Nullability, K extends Kind = 'v
 
   /** @internal */
   constructor(operand: Argument, depth: number, precision = IN_FLOAT64) {
-    if (depth > GREATEST_DEPTH)
-      throw rangeError('ERR_SAMEBITS_LIMIT', 'the depth of an expression', `at most ${GREATEST_DEPTH}`, depth);
+    if (depth > GREATEST_DEPTH) throw depthError(depth);
     super(rowsOf(operand, precision));
     this.#operand = operand;
     this.#depth = depth;
@@ -281,6 +280,10 @@ export type TimeExpression<N extends Nullability = Nullability> = Pick<
   Expression<N, 'value'>,
   'length' | 'sub' | 'isIn' | Relation
 >;
+
+function depthError(depth: number): RangeError {
+  return rangeError('ERR_SAMEBITS_LIMIT', 'the depth of an expression', `at most ${GREATEST_DEPTH}`, depth);
+}
 
 const sum = (a: Addend, b: Addend): Source => signedSum(a, 1, b);
 const difference = (a: Addend, b: Addend): Source => signedSum(a, -1, b);

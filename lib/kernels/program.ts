@@ -6,10 +6,6 @@ import { type CompilerNote, type Formula, Operator, type Program, type Source } 
 export const CONSTANT_SLOT = -1;
 const MOST_OPERANDS = 4;
 
-// An operator, a target and a count, and then a slot and a number for each operand.
-const STEP_WORDS = 3;
-const OPERAND_WORDS = 2;
-
 /** The operands of a Linear step. */
 interface LinearTerms {
   count: number;
@@ -18,17 +14,19 @@ interface LinearTerms {
 }
 
 let compilations = 0;
-/** Compilations do not nest, so they share this. */
+
+// Compilations do not nest, so they share these. Here and below, −0 makes an array one of doubles from the start. V8
+// would otherwise convert each new one when it meets its first fraction, which takes longer than all the rest.
+const words = [-0];
 const freeRegisters: number[] = [];
 
-/** Its lists are made at their full length, since growing them would take longer than filling them. */
 class Compiler implements Program {
   readonly columns: Source[];
   readonly steps: number[];
-  wordCount = 0;
   stepCount = 0;
   operationCount = 0;
   private readonly compilation = ++compilations;
+  private wordCount = 0;
   private columnCount = 0;
   private freeCount = 0;
   private registerCount = 0;
@@ -36,32 +34,29 @@ class Compiler implements Program {
 
   constructor(root: Source, load = Operator.Load) {
     this.load = load;
-    const mostWords = this.countReads(root);
-    this.steps = new Array(mostWords);
+    this.countReads(root);
     this.columns = new Array(this.columnCount);
     this.columnCount = 0;
     this.compile(root);
+    this.steps = words.slice(0, this.wordCount);
   }
 
-  /** Gives the words that the source's steps take if none fuse, unless it has been met before. */
-  private countReads(source: Source): number {
+  private countReads(source: Source): void {
     if (source.note?.compilation === this.compilation) {
       source.note.reads++;
-      return 0;
+      return;
     }
     source.note = { compilation: this.compilation, reads: 1, register: -1 };
     if (source.formula === undefined) {
       this.columnCount++;
-      return STEP_WORDS + OPERAND_WORDS;
+      return;
     }
     this.operationCount++;
     const { operands } = source.formula;
-    let words = STEP_WORDS + OPERAND_WORDS * operands.length;
     for (let k = 0; k < operands.length; k++) {
       const operand = operands[k];
-      if (typeof operand !== 'number') words += this.countReads(operand);
+      if (typeof operand !== 'number') this.countReads(operand);
     }
-    return words;
   }
 
   /** The operand's formula, if it is Linear and nothing else needs its value. */
@@ -98,7 +93,7 @@ class Compiler implements Program {
     if (formula === undefined) {
       note.register = this.emitLoad(source);
     } else if (formula.operator === Operator.Linear) {
-      const terms = { count: 0, operands: new Array(MOST_OPERANDS), factors: new Array(MOST_OPERANDS) };
+      const terms = { count: 0, operands: [source, source, source, source], factors: [-0, -0, -0, -0] };
       this.addTerms(formula, MOST_OPERANDS, terms);
       note.register = this.emit(Operator.Linear, terms.count, terms.operands, terms.factors);
     } else {
@@ -107,9 +102,10 @@ class Compiler implements Program {
   }
 
   private emitLoad(column: Source): number {
-    this.putOperand(0, this.columnCount, 0);
+    const targetAt = this.beginStep(this.load, 1);
+    this.putOperand(this.columnCount, 0);
     this.columns[this.columnCount++] = column;
-    return this.endStep(this.load, 1);
+    return this.endStep(targetAt);
   }
 
   private emit(
@@ -122,35 +118,40 @@ class Compiler implements Program {
       const operand = operands[k];
       if (typeof operand !== 'number') this.compile(operand);
     }
+    const targetAt = this.beginStep(operator, count);
     for (let k = 0; k < count; k++) {
       const operand = operands[k];
       const factor = factors === undefined ? 1 : factors[k];
       if (typeof operand === 'number') {
-        this.putOperand(k, CONSTANT_SLOT, factor * operand);
+        this.putOperand(CONSTANT_SLOT, factor * operand);
         continue;
       }
       const note = operand.note as CompilerNote;
-      this.putOperand(k, note.register, factor);
+      this.putOperand(note.register, factor);
       // Steps work row by row, so the target may be an operand that is not needed again.
       if (--note.reads === 0) freeRegisters[this.freeCount++] = note.register;
     }
-    return this.endStep(operator, count);
+    return this.endStep(targetAt);
   }
 
-  private putOperand(k: number, slot: number, number: number): void {
-    const at = this.wordCount + STEP_WORDS + OPERAND_WORDS * k;
-    this.steps[at] = slot;
-    this.steps[at + 1] = number;
+  /** Gives the place of the target, which is chosen once the operands have been put. */
+  private beginStep(operator: Operator, count: number): number {
+    const at = this.wordCount;
+    words[at] = operator;
+    words[at + 1] = 0;
+    words[at + 2] = count;
+    this.wordCount = at + 3;
+    return at + 1;
   }
 
-  /** Completes the step whose operands have been put, and gives its target. */
-  private endStep(operator: Operator, count: number): number {
-    const { steps, wordCount } = this;
+  private putOperand(slot: number, number: number): void {
+    words[this.wordCount++] = slot;
+    words[this.wordCount++] = number;
+  }
+
+  private endStep(targetAt: number): number {
     const target = this.freeCount > 0 ? freeRegisters[--this.freeCount] : this.registerCount++;
-    steps[wordCount] = operator;
-    steps[wordCount + 1] = target;
-    steps[wordCount + 2] = count;
-    this.wordCount += STEP_WORDS + OPERAND_WORDS * count;
+    words[targetAt] = target;
     this.stepCount++;
     return target;
   }

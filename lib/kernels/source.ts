@@ -138,9 +138,7 @@ export interface Formula {
 /** A compiled formula. Each step is an operator, a target register, a count, and that many (slot, number) pairs. */
 export interface Program {
   readonly columns: readonly Source[];
-  /** Only the first `wordCount` are in use. */
   readonly steps: readonly number[];
-  readonly wordCount: number;
   readonly stepCount: number;
   readonly operationCount: number;
 }

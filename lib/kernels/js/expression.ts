@@ -173,15 +173,10 @@ function perform(operator: Operator, target: Tile, count: number, inputCount: nu
 }
 
 /** Returns the register that holds the rows. `registers` grows as the program needs. */
-export function interpret(
-  { steps, wordCount, stepCount, columns }: Program,
-  row: number,
-  count: number,
-  registers: Tile[],
-): Tile {
+export function interpret({ steps, stepCount, columns }: Program, row: number, count: number, registers: Tile[]): Tile {
   const single = steps[0] === Operator.LoadSingle;
   let target = registers[0];
-  for (let at = 0; at < wordCount; ) {
+  for (let at = 0; at < steps.length; ) {
     const operator: Operator = steps[at];
     const inputCount = steps[at + 2];
     if (steps[at + 1] === registers.length) registers.push(new Tile());
