@@ -54,8 +54,15 @@ export function roundIf(single: boolean, x: number): number {
 }
 
 export function bitLength(positive: bigint): number {
-  const digits = positive.toString(16);
-  return 4 * digits.length - (Math.clz32(Number.parseInt(digits[0], 16)) - 28);
+  const nearest = Number(positive);
+  if (nearest === Infinity) {
+    const digits = positive.toString(16);
+    return 4 * digits.length - (Math.clz32(Number.parseInt(digits[0], 16)) - 28);
+  }
+  if (nearest === 0) return 0;
+  const exponent = exponentOf(nearest);
+  const wasCarried = nearest === powerOfTwo(exponent) && positive < nearest;
+  return wasCarried ? exponent : exponent + 1;
 }
 
 /** A positive ratio as digits · 2^lastPlace, with at most `bits` digits, ties to even. */

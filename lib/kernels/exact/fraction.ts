@@ -1,6 +1,6 @@
 // The numbers that sums and products of doubles, integers and decimals can be.
 
-import { roundRatio } from '../../float.js';
+import { bitLength, roundRatio } from '../../float.js';
 
 /** units / (2^twos · 5^fives). Either exponent may be negative. */
 export interface Fraction {
@@ -99,7 +99,7 @@ export function roundSquareRoot(value: Fraction): number {
 export function roundRootOfQuotient(a: Fraction, b: Fraction): number {
   if (a.units === 0n) return 0;
   const [numerator, denominator] = ratioOf(a, b);
-  const shift = RADICAND_BITS / 2 - 2 * (numerator.toString(16).length - denominator.toString(16).length);
+  const shift = (RADICAND_BITS - bitLength(numerator) + bitLength(denominator)) >> 1;
   const dividend = raise(numerator, 2 * shift, 0);
   const divisor = raise(denominator, -2 * shift, 0);
   const radicand = dividend / divisor;

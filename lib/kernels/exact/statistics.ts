@@ -29,7 +29,8 @@ export type Statistic = keyof typeof MOMENTS;
 /** n·Σxy − Σx·Σy */
 function comoment(x: Total, y: Total, products: Total): Fraction {
   const scaled = multiplyFractions(fractionOf(products.count), products.finitePart());
-  return addFractions(scaled, negated(multiplyFractions(x.finitePart(), y.finitePart())));
+  const first = x.finitePart();
+  return addFractions(scaled, negated(multiplyFractions(first, y === x ? first : y.finitePart())));
 }
 
 /** n·(n − ddof) */

@@ -18,7 +18,7 @@ import {
 import { storedSourcesOf } from '../program.js';
 import { ElementType, holdsUnits, type Source } from '../source.js';
 import { andThen, chain, done, pacing, type Steps, sliceLength } from '../steps.js';
-import { countPresent, integerSum } from './chains.js';
+import { carry, countPresent, integerSum } from './chains.js';
 
 // Those of one term, in additions of a dense row.
 const COST_OF_A_DOUBLE = 2;
@@ -33,11 +33,10 @@ const GROUPS_A_STEP = 256;
 
 /** The total and count of rows that are read as doubles. */
 export function totalOfDoubles(x: Source): Steps<Total> {
-  const total = new Total();
-  const slices = chain(0, x.length, sliceLength(x, COST_OF_A_DOUBLE), (from, to) =>
-    exactSumKernel(to - from)(x, from, to, total),
-  );
-  return andThen(slices, () => done(total));
+  return carry(x, sliceLength(x, COST_OF_A_DOUBLE), new Total(), (from, to, total) => {
+    exactSumKernel(to - from)(x, from, to, total);
+    return total;
+  });
 }
 
 function* totalOfUnits(x: Source): Steps<Total> {
@@ -55,20 +54,23 @@ function sliceOfTerms({ kind, x, y }: ExactTerms, cost: number, ids: Source = x[
 function totalOfTerms(terms: ExactTerms): Steps<Total> {
   const { kind, x, y } = terms;
   if (kind === TermKind.Values && x.length === 1 && y.length === 0) return totalOfDoubles(x[0]);
-  const total = new Total();
-  const slices = chain(0, x[0].length, sliceOfTerms(terms, COST_OF_A_TERM), (from, to) =>
-    exactTotalKernel(to - from)(terms, from, to, total),
-  );
-  return andThen(slices, () => done(total));
+  return carry(x[0], sliceOfTerms(terms, COST_OF_A_TERM), new Total(), (from, to, total) => {
+    exactTotalKernel(to - from)(terms, from, to, total);
+    return total;
+  });
 }
 
-/** A moment's total in its own units, with its count. */
-function* totalInUnits(moment: Moment, x: Source, y: Source | undefined): Steps<Total> {
-  if (moment === 'x' && !y?.nullable && holdsUnits(x)) return yield* totalOfUnits(x);
-  const [lowest, ...higher] = blocksOf(moment, x, y);
+function* totalOfBlocks([lowest, ...higher]: readonly TermBlock[]): Steps<Total> {
   const total = yield* totalOfTerms(lowest);
   for (const block of higher) total.merge(raised(yield* totalOfTerms(block), block.exponent), 1);
   return total;
+}
+
+/** A moment's total in its own units, with its count. */
+function totalInUnits(moment: Moment, x: Source, y: Source | undefined): Steps<Total> {
+  if (moment === 'x' && !y?.nullable && holdsUnits(x)) return totalOfUnits(x);
+  const blocks = blocksOf(moment, x, y);
+  return blocks.length === 1 ? totalOfTerms(blocks[0]) : totalOfBlocks(blocks);
 }
 
 /** One moment of any inputs, with its count, over the rows that are null in neither. */
