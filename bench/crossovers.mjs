@@ -1,16 +1,21 @@
 // Finds the length from which the addon is quicker than a kernel's twin. See README.md.
+import { fileURLToPath } from 'node:url';
 import { convert, doubles, ids, mask, plainArray, unaligned, validity } from './harness/data.mjs';
-import { load } from './harness/library.mjs';
 import { inProcess } from './harness/timing.mjs';
 
-// The joined files keep `routing` to themselves.
-const { routing } = load('../dist/kernels/backend.js');
-const { argMax, column, compact, cumsum, dot, expr, groupBy, scan, sum, variance } = load('../dist/index.js');
+// The joined files keep `routing` to themselves. V8 inlines across ES modules as it does within those.
+process.env.SAMEBITS_HOME = fileURLToPath(new URL('..', import.meta.url));
+const { routing } = await import('../dist/esm/kernels/backend.js');
+const { argMax, column, compact, count, cumsum, dot, expr, groupBy, rolling, scan, sum, variance } = await import(
+  '../dist/esm/index.js'
+);
 
-const LENGTHS = [4, 8, 16, 24, 40, 60, 100, 150, 220, 330, 500, 750, 1100];
-const WARM_UP_CALLS = 10_000;
+const LENGTHS = [2, 4, 8, 12, 16, 24, 40, 60, 100, 150, 220, 330, 500, 750, 1100];
+const WARM_UP_ROWS = 200_000;
 const CALLS = 100;
-const ROUNDS = 9;
+const ROUNDS = 7;
+// A single win can be a moment in which V8 has dropped the twin's code.
+const WINS_IN_A_ROW = 3;
 
 const INPUTS = {
   doubles,
@@ -21,7 +26,7 @@ const INPUTS = {
 
 // Options keep a call off the direct way to the addon.
 const GENERAL = {};
-const sumIn = (order) => (x) => () => sum(x, { order });
+const sumIn = (order) => (x) => sum(x, { order });
 
 /** By kernel, a call that spends its time there. */
 const CALLS_BY_KERNEL = {
@@ -29,36 +34,27 @@ const CALLS_BY_KERNEL = {
   numpy: sumIn('numpy'),
   running: sumIn('sequential'),
   compensated: sumIn('kahan'),
+  foldRows: sumIn('neumaier'),
+  extendedSum: sumIn('r'),
   exactSum: sumIn('exact'),
+  exactTotal: (x) => dot(x, x, { order: 'exact' }),
   arrow: sumIn('arrow'),
   lanePackets: sumIn('eigen-avx2'),
-  deviations: (x) => () => variance(x),
-  tiled: (x) => () => dot(x, x, GENERAL),
-  extreme: (x) => () => argMax(x),
-  treeScan:
-    (x, { out }) =>
-    () =>
-      scan(x, 'max', { out }),
-  treeSums:
-    (x, { out }) =>
-    () =>
-      scan(x, 'add', { out }),
-  runningScan:
-    (x, { out }) =>
-    () =>
-      cumsum(x, { out }),
-  compact:
-    (x, { keep }) =>
-    () =>
-      compact(x, keep),
-  evaluate:
-    (x, { out }) =>
-    () =>
-      expr(x).mul(1.5).add(x).evaluate({ out }),
-  foldGroups:
-    (x, { groups }) =>
-    () =>
-      groups.sum(x),
+  deviations: (x) => variance(x),
+  tiled: (x) => dot(x, x, GENERAL),
+  extreme: (x) => argMax(x),
+  count: (x) => count(x),
+  integerSum: (_, { integers }) => sum(integers),
+  markKept: (x, { keep }) => count(x, { where: keep }),
+  treeScan: (x, { out }) => scan(x, 'max', { out }),
+  treeSums: (x, { out }) => scan(x, 'add', { out }),
+  runningScan: (x, { out }) => cumsum(x, { out }),
+  compact: (x, { keep }) => compact(x, keep),
+  evaluate: (x, { out }) => expr(x).mul(1.5).add(x).evaluate({ out }),
+  windowSums: (x, { out }) => rolling(x, { window: 3 }).sum({ out }),
+  windowSpreads: (x, { out }) => rolling(x, { window: 3 }).std({ out }),
+  windowExtremes: (x, { out }) => rolling(x, { window: 3 }).max({ out }),
+  foldGroups: (x, { groups }) => groups.sum(x),
 };
 
 function addonWins(contestant) {
@@ -71,13 +67,21 @@ function addonWins(contestant) {
 }
 
 function crossoverOf(callOn, input) {
-  const contestantAt = (n) =>
-    inProcess(callOn(input(n), { out: unaligned(n), keep: mask(n, 0.5), groups: groupBy(ids(n, 4), { groups: 4 }) }));
+  const contestantAt = (n) => {
+    const [x, integers] = [input(n), ids(n, 4)];
+    const others = { integers, out: unaligned(n), keep: mask(n, 0.5), groups: groupBy(integers, { groups: 4 }) };
+    return inProcess(() => callOn(x, others));
+  };
   for (const shortestNative of [1, Infinity]) {
     routing.shortestNative = shortestNative;
-    for (const n of [20, 150]) contestantAt(n).time(WARM_UP_CALLS / 2);
+    for (const n of [4, 20, 150, 330]) contestantAt(n).time(Math.ceil(WARM_UP_ROWS / (n + 50)));
   }
-  return LENGTHS.find((n) => addonWins(contestantAt(n))) ?? `over ${LENGTHS.at(-1)}`;
+  let wins = [];
+  for (const n of LENGTHS) {
+    wins = addonWins(contestantAt(n)) ? [...wins, n] : [];
+    if (wins.length === WINS_IN_A_ROW) break;
+  }
+  return wins[0] ?? `over ${LENGTHS.at(-1)}`;
 }
 
 const chosen = process.argv.slice(2);

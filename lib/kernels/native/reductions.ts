@@ -29,13 +29,13 @@ function overLanes(terms: Terms, start: number, end: number, shape: LaneShape): 
 export const pairwiseKernel = kernel(
   pairwise,
   (x, start, end, single) => call.over(x, start, end).flag(single).run(kernels.pairwise),
-  { doubles: 256, numbers: Infinity, others: 80 },
+  { doubles: 288, numbers: Infinity, others: 96 },
 );
 
 export const numpyKernel = kernel(
   numpy,
   (x, start, end, single) => call.over(x, start, end).flag(single).run(kernels.numpy),
-  { doubles: 256, numbers: 400, others: 80 },
+  { doubles: 288, numbers: 450, others: 96 },
 );
 
 export const arrowKernel = kernel(
@@ -88,20 +88,24 @@ export const compensatedKernel = kernel(
     total: call.over(x, start, end).number(state.total).number(state.correction).run(kernels.compensated),
     correction: call.result(0),
   }),
-  { doubles: 1024, others: 256 },
+  { doubles: 512, numbers: 1024, others: 256 },
 );
 
-export const extendedSumKernel = kernel(extendedSum, (x, start, end, { units, exponent, nonFinite }) => {
-  call
-    .over(x, start, end)
-    .number(Number(units >> 32n))
-    .number(Number(BigInt.asUintN(32, units)));
-  return {
-    nonFinite: call.number(exponent).number(nonFinite).run(kernels.extendedSum),
-    units: (BigInt(call.result(0)) << 32n) + BigInt(call.result(1)),
-    exponent: call.result(2),
-  };
-});
+export const extendedSumKernel = kernel(
+  extendedSum,
+  (x, start, end, { units, exponent, nonFinite }) => {
+    call
+      .over(x, start, end)
+      .number(Number(units >> 32n))
+      .number(Number(BigInt.asUintN(32, units)));
+    return {
+      nonFinite: call.number(exponent).number(nonFinite).run(kernels.extendedSum),
+      units: (BigInt(call.result(0)) << 32n) + BigInt(call.result(1)),
+      exponent: call.result(2),
+    };
+  },
+  { others: 4 },
+);
 
 export const extremeKernel = kernel(
   extreme,
@@ -109,7 +113,7 @@ export const extremeKernel = kernel(
     value: call.over(x, start, end).flag(greatest).flag(locate).run(kernels.extreme),
     row: call.result(0),
   }),
-  { others: 128 },
+  { numbers: 600, others: 144 },
 );
 
 /** The first row of the extreme 64-bit integer, or `end`. */
@@ -118,10 +122,16 @@ export const integerExtremeKernel = kernel(integerExtreme, (x, start, end, great
 );
 
 /** Of at most MOST_INTEGER_ROWS rows. */
-export const integerSumKernel = kernel(integerSum, (x, start, end) => {
-  const low = BigInt(call.over(x, start, end).run(kernels.integerSum));
-  const high = call.result(0);
-  return high === 0 ? low : (BigInt(high) << 32n) + low;
-});
+export const integerSumKernel = kernel(
+  integerSum,
+  (x, start, end) => {
+    const low = BigInt(call.over(x, start, end).run(kernels.integerSum));
+    const high = call.result(0);
+    return high === 0 ? low : (BigInt(high) << 32n) + low;
+  },
+  { others: 24 },
+);
 
-export const countKernel = kernel(count, (x, start, end) => call.over(x, start, end).run(kernels.count));
+export const countKernel = kernel(count, (x, start, end) => call.over(x, start, end).run(kernels.count), {
+  others: 256,
+});

@@ -66,7 +66,7 @@ function treeScanNatively(
 export const treeScanKernel = kernel(treeScan, treeScanNatively, { others: 24 });
 
 /** The same for inclusive sums without segments. */
-export const treeSumsKernel = kernel(treeSums, treeScanNatively, { doubles: 300, numbers: 700, others: 128 });
+export const treeSumsKernel = kernel(treeSums, treeScanNatively, { doubles: 400, numbers: 700, others: 160 });
 
 /** An inclusive running sum, each segment of which starts from `initial`. Returns the total. */
 export const runningScanKernel = kernel(
@@ -74,7 +74,7 @@ export const runningScanKernel = kernel(
   (scan, start, end, single, initial, total) => {
     return beginScan(scan, start, end).flag(single).number(initial).number(total).run(kernels.runningScan);
   },
-  { doubles: 330, numbers: 700 },
+  { doubles: 400, numbers: 1000, others: 144 },
 );
 
 /** Returns the total, or undefined if an output leaves the 64-bit range. */

@@ -36,7 +36,7 @@ const NOTHING: Found<number> = { value: Number.NaN, row: -1 };
 function search(x: Source, end: End, { locate }: { locate: boolean }): Steps<Found<number>> {
   const greatest = end === 'greatest';
   return carry(x, sliceLength(x, COMPARISON_COST), NOTHING, (from, to, best) => {
-    const found = extremeKernel(to - from)(x, from, to, greatest, locate);
+    const found = extremeKernel(to - from, x)(x, from, to, greatest, locate);
     return found.row < to && (best.row < 0 || outranks(found.value, best.value, greatest)) ? found : best;
   });
 }

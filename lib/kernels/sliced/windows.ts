@@ -1,6 +1,6 @@
 // The statistics of windows, as steps.
 
-import { runsNatively } from '../backend.js';
+import { runsNatively, USUAL_CROSSOVER } from '../backend.js';
 import { type WindowJob, WindowStatistic } from '../interface/windows.js';
 import { slideWindows, slideWith, type WindowState } from '../js/windows.js';
 import { slideWindowsKernel, suitsAddon } from '../native/windows.js';
@@ -10,6 +10,8 @@ import { ElementCost } from './elements.js';
 
 // A slice starts at a whole byte of the bitmaps.
 const ROWS_IN_BYTE = 8;
+// The twin takes each window's spread in big integers.
+const SPREAD_CROSSOVER = 3;
 
 function overSlices({ rows, results }: WindowJob, cost: ElementCost, fewestRows: number, take: Take): Steps<void> {
   const { length } = results;
@@ -25,12 +27,13 @@ function overSlices({ rows, results }: WindowJob, cost: ElementCost, fewestRows:
 export function exactWindows(job: WindowJob): Steps<void> {
   const { statistic, rows, windows, results } = job;
   const isExtreme = statistic === WindowStatistic.Min || statistic === WindowStatistic.Max;
-  if (!suitsAddon(job) || !runsNatively(results.length))
+  const isSpread = statistic === WindowStatistic.Variance || statistic === WindowStatistic.Std;
+  if (!suitsAddon(job) || !runsNatively(results.length, isSpread ? SPREAD_CROSSOVER : USUAL_CROSSOVER))
     return overSlices(job, isExtreme ? ElementCost.CacheMiss : ElementCost.BigArithmetic, 1, slideWindows(job));
   // The addon carries no extreme from slice to slice, and reads a window again instead.
   const fewestRows = isExtreme ? windows.longest : 1;
   const cost = rows.limbs.length > 1 ? ElementCost.CacheMiss : ElementCost.FreshPages;
-  return overSlices(job, cost, fewestRows, slideWindowsKernel(results.length)(job));
+  return overSlices(job, cost, fewestRows, slideWindowsKernel(Infinity)(job));
 }
 
 export function windowsBy(job: WindowJob, state: WindowState): Steps<void> {

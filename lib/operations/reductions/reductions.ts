@@ -45,9 +45,12 @@ const EXACTLY = { order: 'exact' };
 // Fewer rows are one chain, which the addon adds no faster.
 const SHORTEST_DIRECT_SUM = PAIRWISE_BLOCK;
 
+// V8 keeps a shorter array on its heap, and would first have to move it for the addon.
+const SHORTEST_DIRECT = 9;
+
 /** Whether a call can go straight to the addon. */
 function isDirect(values: unknown, options: unknown): values is Float64Array {
-  return options === undefined && isDoubles(values) && runsNatively(values.length);
+  return options === undefined && isDoubles(values) && runsNatively(values.length, SHORTEST_DIRECT);
 }
 
 function sumOfDoubles(values: Float64Array): number {
