@@ -124,6 +124,19 @@ onEveryBackend('the keys of an Aggregate', () => {
     expectError(() => totals.add({ k: dictionaryColumn(ids(-1), first) }), RangeError, 'row 0');
   });
 
+  it.each([1, 8, 9, 63, 64, 65, 256, 257, 511, 512])('come from a dictionary of %i entries, and no other', (size) => {
+    const texts = Array.from({ length: size }, (_, code) => String(9999 - code));
+    const random = seededRandom(size);
+    const codes = Int32Array.from({ length: 3000 }, (_, row) => (row < size ? row : random.integer(0, size - 1)));
+    const totals = counted(texts.toReversed(), dictionaryColumn(codes, textOf(texts)));
+    const counts = texts.map((_, own) => 1 + codes.filter((code) => code === own).length);
+    expectGroups(totals, texts.toReversed(), counts.toReversed());
+    for (const code of [size, 512, 65_536, -1]) {
+      const k = dictionaryColumn(codes.with(1500, code), textOf(texts));
+      expectError(() => totals.add({ k }), RangeError, 'row 1500');
+    }
+  });
+
   it('get ids of 8, 16 and 32 bits as they grow, in one column and in two', () => {
     const k = Int32Array.from({ length: 70_000 }, (_, row) => 69_999 - row);
     const totals = counted(k.subarray(0, 200), k.subarray(0, 300), k);
