@@ -1,6 +1,6 @@
 // Several totals of groups in fixed point, for groups of several rows each. A row finds its group's cell once for them
 // all, and then costs only integer additions. Terms that do not fit their levels go to bins. Where the groups are few,
-// each one's rows are listed and added up in registers, and its cell takes only the total.
+// each one's rows of a tile are added up in registers, and its cell takes only the total.
 #pragma once
 
 #include "kernels/exact_terms.h"
@@ -43,8 +43,7 @@ class alignas(64) GroupGrid {
     lines_.resize(counts_.size() * cellLength_ / Line::kPairs + 1);
     emptiedCounts_.resize(groups + 1);
     converted_.resize(pairCount_);
-    if (groups <= GroupLists::kMostGroups && pairCount_ * kGroupsWorthAPair >= groups)
-      listTotals_.resize(groups * pairCount_);
+    if (RowsByGroup::pays(groups, pairCount_)) tileTotals_.resize(groups * pairCount_);
   }
 
   // Whether a total has needed more than the most bins. What the grid holds of it is then of no use.
@@ -52,13 +51,13 @@ class alignas(64) GroupGrid {
 
   // At most a tile. `ids` fill whole words, with the extra group in each row whose bit of `kept` is not set.
   void add(const uint32_t* ids, const Word* kept, size_t row, size_t count) {
-    bool isListed = triesLists();
-    if (isListed) lists_.take(ids, count, groups_);
+    bool isWhole = triesWholeTile();
+    if (isWhole) byGroup_.take(ids, count, groups_);
     for (const auto& sum : sums_) {
       read(*sum, ids, kept, row, count);
-      isListed = isListed && addUpLists(*sum);
+      isWhole = isWhole && addUpTile(*sum, kept);
     }
-    isListed ? addListsToCells() : addWords(ids, kept, count);
+    isWhole ? addTileToCells() : addWords(ids, kept, count);
     if ((uncheckedRows_ += count) >= kRowsBetweenChecks) emptyFullCells();
   }
 
@@ -87,9 +86,7 @@ class alignas(64) GroupGrid {
   static constexpr size_t kRowsOfFullCell = 2048, kRowsBetweenChecks = 4096;
   // Neighbouring rows of a few groups go to different copies, so that one need not wait for the other's store.
   static constexpr size_t kCopies = 4, kMostCopiedGroups = 32;
-  // Listing the rows of so many groups takes as long as adding a pair of each row to its cell.
-  static constexpr size_t kGroupsWorthAPair = 3;
-  // Lists are wasted on a tile with a term that does not fit, so they go on only while such tiles are rare.
+  // Adding up a whole tile is wasted if a term does not fit, so it goes on only while such tiles are rare.
   static constexpr ptrdiff_t kTilesWorthAMisfit = 4;
   // After so many words in a row that do not fit their levels, only the first of each tile is tried.
   static constexpr size_t kMisfitsOfAWideRange = 8;
@@ -141,28 +138,24 @@ class alignas(64) GroupGrid {
     }
   }
 
-  bool triesLists() const {
-    bool tries = !listTotals_.empty() && listCredit_ >= 0;
+  bool triesWholeTile() const {
+    bool tries = !tileTotals_.empty() && tileCredit_ >= 0;
     for (const auto& sum : sums_) tries &= sum->levels.hasTop() && !sum->bins.hasOverflowed();
     return tries;
   }
 
   // Whether every term fits.
-  __attribute__((noinline)) bool addUpLists(const Sum& sum) {
-    for (size_t group = 0; group < groups_; ++group) {
-      LevelPair* const totals = &listTotals_[group * pairCount_ + sum.firstPair];
-      if (sum.levels.addUp(sum.tile.a, sum.tile.b, lists_[group], totals)) continue;
-      listCredit_ -= kTilesWorthAMisfit;
-      return false;
-    }
-    return true;
+  __attribute__((noinline)) bool addUpTile(const Sum& sum, const Word* kept) {
+    if (sum.levels.addUp(sum.tile, kept, byGroup_, groups_, &tileTotals_[sum.firstPair], pairCount_)) return true;
+    tileCredit_ -= kTilesWorthAMisfit;
+    return false;
   }
 
-  void addListsToCells() {
-    ++listCredit_;
+  void addTileToCells() {
+    ++tileCredit_;
     for (size_t group = 0; group < groups_; ++group) {
-      counts_[group] += lists_[group].length;
-      for (size_t k = 0; k < pairCount_; ++k) cellAt(group)[k] += listTotals_[group * pairCount_ + k];
+      counts_[group] += byGroup_.lengthOf(group);
+      for (size_t k = 0; k < pairCount_; ++k) cellAt(group)[k] += tileTotals_[group * pairCount_ + k];
     }
   }
 
@@ -320,7 +313,7 @@ class alignas(64) GroupGrid {
   std::vector<int64_t> emptiedCounts_;
   size_t uncheckedRows_ = 0;
   std::vector<LevelPairs> converted_;
-  GroupLists lists_;
-  std::vector<LevelPair> listTotals_;  // of the tile at hand, by group; empty where lists do not pay
-  ptrdiff_t listCredit_ = kTilesWorthAMisfit;
+  RowsByGroup byGroup_;
+  std::vector<LevelPair> tileTotals_;  // of the tile at hand, by group; empty where the groups are too many
+  ptrdiff_t tileCredit_ = kTilesWorthAMisfit;
 };

@@ -114,6 +114,8 @@ const fewGroups = [
   [3, 7001],
   [7, Infinity],
   [8, 900],
+  [12, 7001],
+  [15, Infinity],
 ].map(fewGroupsOf);
 
 onEveryBackend('many measures in one pass', () => {
@@ -126,6 +128,24 @@ onEveryBackend('many measures in one pass', () => {
     const totals = new Aggregate({ by: ['major', 'minor'], where: 'keep', measures: NARROW_MEASURES });
     for (const batch of batches) totals.add(batch);
     expect(totals.rows()).toEqual(expected);
+  });
+
+  it.each([2, 40])('of %i groups, with terms at the edges of what the first rows leave room for', (groups) => {
+    const length = 4096;
+    const key = Uint8Array.from({ length }, (_, row) => row % groups);
+    const measures = { total: { sum: 'x' }, paired: { covariance: ['x', 'y'] } };
+    const edges = [2 ** 11, 2 ** 11 - 2 ** -42, 2 ** 11 + 2 ** -41, 2 ** 12, 2 ** 13, 2 ** -90, 2 ** -91];
+    const pairs = [
+      ...edges.flatMap((edge) => [edge, -edge]).map((edge) => [edge, 1]),
+      [1e-305, 1e305],
+      [1e305, 1e-305],
+    ];
+    for (const pair of pairs) {
+      const [x, y] = pair.map((value) => Float64Array.from(key, (id, row) => (row === 3000 ? value : id ? 1 : 0)));
+      const [ownX, ownY] = [x, y].map((values) => values.filter((_, row) => key[row] === 0));
+      const [first] = new Aggregate({ by: 'key', measures }).add({ key, x, y }).rows();
+      expect(first).toEqual({ key: 0, total: pair[0], paired: covariance(ownX, ownY, { ddof: 1 }) });
+    }
   });
 
   it('go on from batch to batch, while the pairs of keys outgrow their list', () => {
