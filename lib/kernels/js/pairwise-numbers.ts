@@ -23,18 +23,24 @@ function sumEachBlock(values: readonly unknown[], at: number, blocks: number): b
       let b = 0;
       let c = 0;
       let d = 0;
-      for (let row = 0; row < BLOCK; row += STRIPE) {
+      for (let row = 0; row < BLOCK; row += 2 * STRIPE) {
         const i = (first + row) & INDEX_MASK;
         const p = values[i];
         const q = values[i + 4];
         const r = values[i + 8];
         const s = values[i + 12];
+        const t = values[i + 16];
+        const u = values[i + 20];
+        const v = values[i + 24];
+        const w = values[i + 28];
         if (typeof p !== 'number' || typeof q !== 'number' || typeof r !== 'number' || typeof s !== 'number')
           return false;
-        a += p;
-        b += q;
-        c += r;
-        d += s;
+        if (typeof t !== 'number' || typeof u !== 'number' || typeof v !== 'number' || typeof w !== 'number')
+          return false;
+        a = a + p + t;
+        b = b + q + u;
+        c = c + r + v;
+        d = d + s + w;
       }
       quarters[j] = a + c + (b + d);
     }
