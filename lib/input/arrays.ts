@@ -22,24 +22,24 @@ const tagOf = Object.getOwnPropertyDescriptor(typedArrayPrototype, Symbol.toStri
   this: unknown,
 ) => string | undefined;
 
-const OTHER_TYPES = new Map<string, ElementType>([
-  ['Float32Array', ElementType.Float32],
-  ['Int8Array', ElementType.Int8],
-  ['Uint8Array', ElementType.Uint8],
-  ['Uint8ClampedArray', ElementType.Uint8],
-  ['Int16Array', ElementType.Int16],
-  ['Uint16Array', ElementType.Uint16],
-  ['Int32Array', ElementType.Int32],
-  ['Uint32Array', ElementType.Uint32],
-  ['BigInt64Array', ElementType.Int64],
-  ['BigUint64Array', ElementType.Uint64],
-]);
+// A Map would take longer than all these comparisons.
+function otherTypeOf(tag: string): ElementType | undefined {
+  if (tag === 'Float32Array') return ElementType.Float32;
+  if (tag === 'Uint8Array' || tag === 'Uint8ClampedArray') return ElementType.Uint8;
+  if (tag === 'Int32Array') return ElementType.Int32;
+  if (tag === 'Uint32Array') return ElementType.Uint32;
+  if (tag === 'Int8Array') return ElementType.Int8;
+  if (tag === 'Int16Array') return ElementType.Int16;
+  if (tag === 'Uint16Array') return ElementType.Uint16;
+  if (tag === 'BigInt64Array') return ElementType.Int64;
+  return tag === 'BigUint64Array' ? ElementType.Uint64 : undefined;
+}
 
 /** Undefined for what is not a typed array. */
 export function elementTypeOf(value: unknown): ElementType | undefined {
   const tag = tagOf.call(value);
   if (tag === undefined) return undefined;
-  return tag === 'Float64Array' ? ElementType.Float64 : OTHER_TYPES.get(tag);
+  return tag === 'Float64Array' ? ElementType.Float64 : otherTypeOf(tag);
 }
 
 /** Kernels have no such element type, so it is not among the typed arrays above. */

@@ -46,7 +46,7 @@ export function overwrite(target: unknown, name: string, destination: Source, x:
   ) {
     throw typeError(name, 'a Float64Array, a Float32Array, an array of numbers or a view of one', target);
   }
-  const [piece] = destination.pieces;
+  const piece = destination.pieces[0];
   if (piece === undefined) return;
   if (Array.isArray(piece.values) && Object.isFrozen(piece.values))
     throw unusableError('ERR_SAMEBITS_TYPE', name, 'an array that can be written', 'a frozen one');

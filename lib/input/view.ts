@@ -4,7 +4,8 @@ import { checkPiece, elementIndex, type Source } from '../kernels/source.js';
 import { checkInteger } from '../options.js';
 
 /** One row of a column, a strided view or a matrix. */
-export function storedRow({ pieces: [piece] }: Source, row: number): unknown {
+export function storedRow({ pieces }: Source, row: number): unknown {
+  const piece = pieces[0];
   checkPiece(piece);
   const isNull = piece.validity !== undefined && bitAt(piece.validity, piece.validityOffset + row) === 0;
   return isNull ? null : (piece.values[elementIndex(piece, row)] ?? null);

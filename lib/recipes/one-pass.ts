@@ -15,6 +15,12 @@ import type { GroupVarianceRecipe, OnePassRule, Recipe, Spread } from './recipe.
 const CELL = CELL_LENGTHS[Fold.Welford];
 const SQUARES = CELL - 1;
 
+function spreadOfCell(cells: ArrayLike<number>, at: number, ddof: number, spread: Spread, single = false): number {
+  const divisor = roundIf(single, degreesOfFreedom(cells[at], ddof));
+  const variance = roundIf(single, cells[at + SQUARES] / divisor);
+  return spread === 'std' ? Math.sqrt(variance) : variance;
+}
+
 /** Each group's state. It is the same however the rows are cut into batches. */
 export class SpreadStream {
   private readonly array = new GrowingArray(0);
@@ -52,9 +58,7 @@ export class SpreadStream {
     const results = allocate(ElementType.Float64, groups) as Float64Array;
     let givesSingles = this.ofSingles && single !== undefined;
     yield* forEachIndex(groups, ElementCost.Arithmetic, (g) => {
-      const divisor = roundIf(takesSingleSteps, degreesOfFreedom(cells[CELL * g], ddof));
-      const variance = roundIf(takesSingleSteps, cells[CELL * g + SQUARES] / divisor);
-      results[g] = spread === 'std' ? Math.sqrt(variance) : variance;
+      results[g] = spreadOfCell(cells, CELL * g, ddof, spread, takesSingleSteps);
       if (Math.abs(Math.fround(results[g]) - results[g]) > mostRounding) givesSingles = false;
     });
     return givesSingles ? yield* regrown<Float32Array>(results, groups, ElementType.Float32, groups) : results;
@@ -86,10 +90,7 @@ export function onePassRecipes(rule: Omit<OnePassRule, 'single'>): Record<Spread
   const groupVariance = onePassOfGroups(rule);
   function* ofVector(x: Source, ddof: number, spread: Spread): Steps<number> {
     rule.check?.(x);
-    const stream = new SpreadStream(rule);
-    yield* stream.reserve(1);
-    stream.cells.set(yield* cellOf(rule, x, 0, x.length));
-    return (yield* stream.results(1, ddof, spread))[0];
+    return spreadOfCell(yield* cellOf(rule, x, 0, x.length), 0, ddof, spread);
   }
   const recipeOf = (spread: Spread): Recipe => ({
     ofVector: (x, ddof) => ofVector(x, ddof, spread),
