@@ -1,4 +1,4 @@
-import { dotRedoneBy, redoneBy } from '../recipes/overflow.js';
+import { dotRedoneBy, redoneBy, unlessAnyAbove } from '../recipes/overflow.js';
 import { unbounded } from '../recipes/unbounded-product.js';
 import { exactWhereRounded, groupsExactWhereRounded } from '../recipes/wide-spread.js';
 import { exact } from './exact.js';
@@ -9,6 +9,8 @@ import { sequential } from './sequential.js';
 import { tiled } from './tiled.js';
 import { twoPass } from './two-pass.js';
 
+const SURE_TO_OVERFLOW_SQUARED = 1.35e154;
+
 /** What a call that names no order follows. It is not in the table. */
 export const byDefault: Order & Offers = {
   name: 'default',
@@ -17,9 +19,9 @@ export const byDefault: Order & Offers = {
   mean: redoneBy(exact.mean, pairwise.mean),
   product: unbounded(sequential.product),
   dot: dotRedoneBy(exact.dot, tiled.dot),
-  squaredNorm: redoneBy(exact.squaredNorm, tiled.squaredNorm),
+  squaredNorm: redoneBy(unlessAnyAbove(SURE_TO_OVERFLOW_SQUARED, exact.squaredNorm), tiled.squaredNorm),
   norm: tiled.norm,
-  normL1: redoneBy(exact.normL1, tiled.normL1),
+  normL1: redoneBy(unlessAnyAbove(Number.MAX_VALUE, exact.normL1), tiled.normL1),
   variance: exactWhereRounded('variance', twoPass.variance),
   std: exactWhereRounded('std', twoPass.std),
   cumsum: { ...sequential.cumsum, redoesOverflow: true },

@@ -1,7 +1,7 @@
 // A call that names no order is right whenever its answer fits a double. An intermediate result that overflows leaves
 // an infinity or NaN at the end, so only such a call has to be redone.
 
-import { tiledSum } from '../bracketings/tiled.js';
+import { TILED, tiledSum } from '../bracketings/tiled.js';
 import { formula, magnitudes, times } from '../kernels/formula.js';
 import { Term } from '../kernels/interface/reductions.js';
 import { termsOf } from '../kernels/sliced/terms.js';
@@ -51,11 +51,27 @@ export function redoneBy<R extends Recipe>(exact: Recipe, quick: R): R {
   };
 }
 
+/** For a total of terms that are never negative, which one row of a magnitude above `limit` makes infinite. */
+export function unlessAnyAbove(limit: number, exact: Recipe): Recipe {
+  return {
+    ofVector: (x, ddof): Steps<number> =>
+      andThen(largestMagnitude(x), (largest) =>
+        largest <= limit ? exact.ofVector(x, ddof) : done(largest * Infinity),
+      ),
+  };
+}
+
+/** The total of the products that have a factor which is not finite. It is 0 if none has. */
+function unboundedProducts(x: Source, y: Source): Steps<number> {
+  const zeroIfFinite = formula(Operator.Linear, [x, y], [0, 0]);
+  return TILED.sum(formula(Operator.Where, [zeroIfFinite, times(x, y), 0]));
+}
+
 export function dotRedoneBy(exact: DotRecipe, quick: DotRecipe): DotRecipe {
-  function* mended(x: Source, y: Source, result: number): Steps<number> {
-    // A product that is NaN decides the result, unless it is only a decimal's nearest double that is 0 or infinite.
-    const mayHoldNaN = Number.isNaN(result) && x.decimal === undefined && y.decimal === undefined;
-    return mayHoldNaN && Number.isNaN(yield* largestMagnitude(times(x, y))) ? result : yield* exact(x, y);
+  function mended(x: Source, y: Source): Steps<number> {
+    // A decimal's nearest double may be 0 or infinite.
+    if (x.decimal !== undefined || y.decimal !== undefined) return exact(x, y);
+    return andThen(unboundedProducts(x, y), (total) => (total === 0 ? exact(x, y) : done(total)));
   }
-  return (x, y) => andThen(quick(x, y), (result) => (Number.isFinite(result) ? done(result) : mended(x, y, result)));
+  return (x, y) => andThen(quick(x, y), (result) => (Number.isFinite(result) ? done(result) : mended(x, y)));
 }

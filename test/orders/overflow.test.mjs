@@ -71,9 +71,23 @@ sameBitsEverywhere('a call that names no order is right whenever its answer fits
   yield ['dot with a NaN', () => dot(repeated([1, NaN], 300), repeated([2], 300)), NaN];
   yield ['dot with a NaN that faces a null', () => dot([huge, huge, NaN, 2], [huge, -huge, null, 3]), 6];
   yield ['dot of an infinity and a tiny decimal', () => dot([Infinity], samebits.decimals(['1e-400'])), Infinity];
+  for (const [a, b, expected] of [
+    [[huge, Infinity], [-huge, Number.MIN_VALUE], Infinity],
+    [[huge, 1], [huge, -Infinity], -Infinity],
+    [[Infinity, 1], [1, -Infinity], NaN],
+    [[Infinity, 1], [0, 1], NaN],
+  ])
+    yield [`dot of ${a} and ${b}`, () => dot(repeated(a, 301), repeated(b, 301)), expected];
   // The first addition rounds up, and the second is then a tie with overflow.
   const brink = [MAX - powerOfTwo(971), 0.625 * powerOfTwo(971), powerOfTwo(970)];
   yield ['norm with p = 1', () => [norm(brink, { p: 1 }), norm(brink, { p: 1, order: 'tiled' })], [MAX, Infinity]];
+  for (const [row, expected] of [
+    [-Infinity, Infinity],
+    [NaN, NaN],
+  ]) {
+    const rows = repeated([1, Infinity, row], 100);
+    yield [`magnitudes with ${row}`, () => [squaredNorm(rows), norm(rows, { p: 1 })], [expected, expected]];
+  }
   yield ['squares that do not fit', () => squaredNorm(repeated([1e200], 100)), Infinity];
 });
 

@@ -96,7 +96,7 @@ export const squaredNorm = /* @__PURE__ */ complexReducer<'sync', 'double', Orde
     if (!isDirect(values, options)) return finish(squaredNormSteps(values, options));
     const total = nativeDoubles.squaredNorm(values);
     // Squares cannot cancel, so NaN comes from the input and stands.
-    return total === Infinity ? finish(squaredNormSteps(values, EXACTLY)) : total;
+    return total === Infinity ? finish(squaredNormSteps(values, undefined)) : total;
   },
 );
 
