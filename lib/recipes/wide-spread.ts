@@ -1,14 +1,13 @@
 // A variance in doubles first rounds each 64-bit integer or decimal. Where that would show, it is taken exactly instead.
 
 import { roundDecimal } from '../float.js';
-import { formula, magnitudes } from '../kernels/formula.js';
-import { LIMB_BITS } from '../kernels/interface/exact.js';
+import { magnitudes } from '../kernels/formula.js';
 import { Fold } from '../kernels/interface/groups.js';
 import { ElementCost, forEachIndex } from '../kernels/sliced/elements.js';
 import { foldGroups } from '../kernels/sliced/groups.js';
-import { fitsDoubles, isBigInteger, Operator, type Source } from '../kernels/source.js';
+import { largestUnits, unitsOf } from '../kernels/sliced/units.js';
+import { fitsDoubles, isBigInteger, type Source } from '../kernels/source.js';
 import type { Steps } from '../kernels/steps.js';
-import { largestMagnitude } from './p-norm.js';
 import type { GroupVarianceRecipe, Recipe, Spread } from './recipe.js';
 import { exactGroupSpread, exactSpread } from './statistics.js';
 
@@ -16,37 +15,26 @@ import { exactGroupSpread, exactSpread } from './statistics.js';
 const LEAST_STD_OF_WIDE_INTEGERS = 2 ** -4;
 // And with this, it costs six digits.
 const LEAST_STD_OF_DECIMALS = 2 ** -20;
-// A column of wide decimals nearly always shows it within these.
-const ROWS_SEEN_FIRST = 1024;
-
-/** The magnitudes of the rows without their scale, which are exact wherever they are safe integers. */
-function unitsOf(x: Source): Source {
-  const join = (high: Source, low: Source): Source => formula(Operator.Linear, [high, low], [2 ** LIMB_BITS, 1]);
-  return magnitudes(x.decimal?.limbs.reduceRight(join) ?? x);
-}
 
 /** Such decimals are always taken exactly, which is quicker than rounding each. */
-function areWideDecimals(x: Source, largestUnits: number): boolean {
-  return x.decimal !== undefined && largestUnits > Number.MAX_SAFE_INTEGER;
+function areWideDecimals(x: Source, largest: number): boolean {
+  return x.decimal !== undefined && largest > Number.MAX_SAFE_INTEGER;
 }
 
 /** Whether a result in doubles must give way to the exact one. */
-function redoTest(x: Source, spread: Spread): (result: number, largestUnits: number) => boolean {
+function redoTest(x: Source, spread: Spread): (result: number, largest: number) => boolean {
   const scale = x.decimal?.scale ?? 0;
   const leastOfSafeUnits = scale === 0 ? 0 : roundDecimal(1n, scale) * LEAST_STD_OF_DECIMALS;
-  return (result, largestUnits) => {
-    const least = largestUnits > Number.MAX_SAFE_INTEGER ? LEAST_STD_OF_WIDE_INTEGERS : leastOfSafeUnits;
-    return areWideDecimals(x, largestUnits) || (spread === 'std' ? result : Math.sqrt(result)) < largestUnits * least;
+  return (result, largest) => {
+    const least = largest > Number.MAX_SAFE_INTEGER ? LEAST_STD_OF_WIDE_INTEGERS : leastOfSafeUnits;
+    return areWideDecimals(x, largest) || (spread === 'std' ? result : Math.sqrt(result)) < largest * least;
   };
 }
 
 export function exactWhereRounded(spread: Spread, inDoubles: Recipe): Recipe {
   const exact = exactSpread(spread);
   function* ofRounded(x: Source, ddof: number): Steps<number> {
-    const first = unitsOf(x);
-    first.length = Math.min(x.length, ROWS_SEEN_FIRST);
-    let largest = yield* largestMagnitude(first);
-    if (!areWideDecimals(x, largest) && x.length > first.length) largest = yield* largestMagnitude(unitsOf(x));
+    const largest = yield* largestUnits(x, x.decimal === undefined ? Infinity : Number.MAX_SAFE_INTEGER);
     if (areWideDecimals(x, largest)) return yield* exact.ofVector(x, ddof);
     const result = yield* inDoubles.ofVector(x, ddof);
     return redoTest(x, spread)(result, largest) ? yield* exact.ofVector(x, ddof) : result;
@@ -72,7 +60,7 @@ export function exactWhereRounded(spread: Spread, inDoubles: Recipe): Recipe {
 export function groupsExactWhereRounded(inDoubles: GroupVarianceRecipe): GroupVarianceRecipe {
   return function* (x, grouping, ddof, spread) {
     if (fitsDoubles(x)) return yield* inDoubles(x, grouping, ddof, spread);
-    const largest = yield* foldGroups(Fold.Max, unitsOf(x), grouping);
+    const largest = yield* foldGroups(Fold.Max, magnitudes(unitsOf(x)), grouping);
     let needsDoubles = false;
     yield* forEachIndex(grouping.size, ElementCost.Copy, (g) => {
       needsDoubles ||= largest[g] !== 0 && !areWideDecimals(x, largest[g]);

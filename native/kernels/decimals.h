@@ -53,11 +53,52 @@ struct PowerOfTen {
   }
 };
 
+// Two doubles whose sum is within 2^−102 of a signed integer of kLength words, which word(k) gives from the lowest up.
+// It has no branches, so that a loop over it vectorises.
+template <size_t kLength>
+class IntegerAsPair {
+ public:
+  template <class WordAt>
+  static SAMEBITS_INLINE void convert(WordAt word, double& high, double& low) {
+    constexpr size_t kTopPlace = (64 * kLength - 1) / kPartBits * kPartBits;
+    double sum = partAt<kTopPlace>(word), lost = -0.0;
+    addParts<kTopPlace - kPartBits>(word, sum, lost);
+    high = sum;
+    low = lost;
+  }
+
+ private:
+  static constexpr size_t kPartBits = 52;
+
+  // The bits from kPlace up to the next 52, at their weight. The highest part has the sign.
+  template <size_t kPlace, class WordAt>
+  static SAMEBITS_INLINE double partAt(WordAt word) {
+    constexpr size_t kFirst = kPlace / 64, kShift = kPlace % 64, kBitsLeft = 64 * kLength - kPlace;
+    uint64_t bits = word(kFirst) >> kShift, sign = 0;
+    if constexpr (kBitsLeft <= kPartBits) {
+      sign = uint64_t{1} << (kBitsLeft - 1);
+    } else {
+      if constexpr (kShift + kPartBits > 64) bits |= word(kFirst + 1) << (64 - kShift);
+      bits &= (uint64_t{1} << kPartBits) - 1;
+    }
+    const uint64_t origin = bitCast<uint64_t>(twoToThe(kPartBits + kPlace)) | sign;
+    return bitCast<double>(origin ^ bits) - bitCast<double>(origin);
+  }
+
+  // Adds the parts from kPlace down. `high` is 0 or greater than each, so two subtractions find what it loses.
+  template <size_t kPlace, class WordAt>
+  static SAMEBITS_INLINE void addParts(WordAt word, double& high, double& low) {
+    const double before = high, next = partAt<kPlace>(word);
+    high += next;
+    low += (before - high) + next;
+    if constexpr (kPlace > 0) addParts<kPlace - kPartBits>(word, high, low);
+  }
+};
+
 // Units of kWords 32-bit words, in two's complement.
 template <size_t kWords>
 struct Units {
   static constexpr size_t kLength = (kWords + 1) / 2;
-  static constexpr size_t kPartBits = 52;
   static constexpr size_t kBatch = 256;
 
   static SAMEBITS_INLINE uint64_t part(const uint32_t* row, size_t k) {
@@ -79,42 +120,13 @@ struct Units {
     return excess == 0;
   }
 
-  // The row's bits from kPlace up to the next 52, at their weight. The highest part has the sign.
-  template <size_t kPlace>
-  static SAMEBITS_INLINE double partAsDouble(const uint32_t* row) {
-    constexpr size_t kFirst = kPlace / 64, kShift = kPlace % 64, kBitsLeft = 64 * kLength - kPlace;
-    uint64_t bits = part(row, kFirst) >> kShift, sign = 0;
-    if constexpr (kBitsLeft <= kPartBits) {
-      sign = uint64_t{1} << (kBitsLeft - 1);
-    } else {
-      if constexpr (kShift + kPartBits > 64) bits |= part(row, kFirst + 1) << (64 - kShift);
-      bits &= (uint64_t{1} << kPartBits) - 1;
-    }
-    const uint64_t origin = bitCast<uint64_t>(twoToThe(kPartBits + kPlace)) | sign;
-    return bitCast<double>(origin ^ bits) - bitCast<double>(origin);
-  }
-
-  // Adds the parts from kPlace down. `high` is 0 or greater than each, so two subtractions find what it loses.
-  template <size_t kPlace>
-  static SAMEBITS_INLINE void addParts(const uint32_t* row, double& high, double& low) {
-    const double before = high, next = partAsDouble<kPlace>(row);
-    high += next;
-    low += (before - high) + next;
-    if constexpr (kPlace > 0) addParts<kPlace - kPartBits>(row, high, low);
-  }
-
   // Divides in pairs of doubles, which is enough unless the quotient is all but a tie. Such rows get NaN, and then the
   // result is false. Two short loops keep more rows in flight than one long one.
   static bool divideInPairs(const uint32_t* __restrict rows, size_t count, PowerOfTen divisor, double* __restrict to) {
-    constexpr size_t kTopPlace = (64 * kLength - 1) / kPartBits * kPartBits;
     SAMEBITS_ASSERT(count <= kBatch);
     double lows[kBatch];
-    for (size_t i = 0; i < count; ++i) {
-      double high = partAsDouble<kTopPlace>(rows + i * kWords), low = -0.0;
-      addParts<kTopPlace - kPartBits>(rows + i * kWords, high, low);
-      to[i] = high;
-      lows[i] = low;
-    }
+    for (size_t i = 0; i < count; ++i)
+      IntegerAsPair<kLength>::convert([=](size_t k) { return part(rows + i * kWords, k); }, to[i], lows[i]);
     constexpr double kMargin = 0x1p-90;
     uint64_t undecided = 0;
     for (size_t i = 0; i < count; ++i) {

@@ -72,11 +72,17 @@ class WindowTile {
   // Ends the tile, once its results are stored.
   void blankShortWindows() const {
     if (fewest_ >= job_.minCount) return;
-    for (size_t i = 0; i < count; ++i) {
-      if (counts[i] >= job_.minCount) continue;
-      job_.results[row + i] = job_.resultValidity ? 0 : kNoWindowResult;
-      if (job_.resultValidity) job_.resultValidity[(row + i) / 8] &= ~(1 << (row + i) % 8);
-    }
+    Word enough[kTileWords] = {};
+    bitsWhere(counts, count, enough, [least = static_cast<double>(job_.minCount)](auto n) { return n >= least; });
+    fillNulls(job_.results + row, enough, count, job_.resultValidity ? 0 : kNoWindowResult, job_.results + row);
+    if (!job_.resultValidity) return;
+    // The other rows of the first and last byte keep their bits.
+    Word kept[kTileWords];
+    appendBits(kept, 0, nullptr, 0, row % 8);
+    appendBits(kept, row % 8, reinterpret_cast<const uint8_t*>(enough), 0, count);
+    appendBits(kept, row % 8 + count, nullptr, 0, 7);
+    uint8_t* const bytes = job_.resultValidity + row / 8;
+    for (size_t b = 0, end = (row % 8 + count + 7) / 8; b < end; ++b) bytes[b] &= reinterpret_cast<uint8_t*>(kept)[b];
   }
 
  private:

@@ -7,9 +7,16 @@
 
 // Returns the next carry.
 SAMEBITS_INLINE bool addWithCarry(uint64_t& word, uint64_t other, bool carry) {
+#if defined(__x86_64__)
+  unsigned long long sum;
+  carry = _addcarry_u64(carry, word, other, &sum);
+  word = sum;
+  return carry;
+#else
   const uint64_t sum = word + other;
   word = sum + carry;
   return (sum < other) | (word < sum);
+#endif
 }
 
 // An integer in two's complement, lowest word first. It wraps around.
@@ -54,25 +61,12 @@ struct FixedInteger {
     return result;
   }
 
-  // Two doubles whose sum lacks less than 2^−105 of it.
-  SAMEBITS_INLINE void toPair(double& high, double& low) const {
-    uint64_t first = words[kWords - 1], second = words[kWords - 2], third = words[kWords - 3];
-    int exponent = 64 * (kWords - 1);
-    SAMEBITS_UNROLL
-    for (size_t k = kWords - 1; k > 0; --k) {
-      if (first != 0) break;
-      first = second, second = third, third = k >= 3 ? words[k - 3] : 0;
-      exponent -= 64;
-    }
-    const int shift = __builtin_clzll(first | 1);
-    const uint64_t upper = first << shift | second >> 1 >> (63 - shift);
-    const uint64_t lower = second << shift | third >> 1 >> (63 - shift);
-    high = static_cast<int64_t>(upper >> 11) * twoToThe(exponent - shift + 11);
-    low = static_cast<int64_t>((upper & 0x7ff) << 42 | lower >> 22) * twoToThe(exponent - shift - 42);
-  }
-
   WideNumber toWideNumber() const {
-    return WideNumber::ofTerms(0, 2 * kWords, [&](int k) { return static_cast<uint32_t>(words[k / 2] >> k % 2 * 32); });
+    const FixedInteger size = absolute();
+    WideNumber number = WideNumber::ofTerms(
+        0, 2 * kWords, [&](int k) { return static_cast<uint32_t>(size.words[k / 2] >> k % 2 * 32); });
+    number.isNegative = isNegative();
+    return number;
   }
 
   uint64_t words[kWords] = {};
@@ -124,7 +118,8 @@ class UnitWindows {
   // Rows have 128 bits and their counts 32, so nothing wraps: not even the count times the total of the squares.
   using Sum = FixedInteger<3>;
   using Square = FixedInteger<5>;
-  using Dividend = std::conditional_t<kIsSpread, Square, Sum>;
+  static constexpr size_t kDividendWords = kIsSpread ? 5 : 3;
+  using Dividend = FixedInteger<kDividendWords>;
 
   struct Totals {
     Sum values;
@@ -135,32 +130,42 @@ class UnitWindows {
   static constexpr size_t kBatch = 64;
   static constexpr uint64_t kEnters = 0, kLeaves = ~uint64_t{0};
 
-  SAMEBITS_INLINE void pass(size_t row, uint64_t direction) {
-    const Sum value = limbs_.unitsAt(row);
-    totals_.values.add(value, direction);
+  SAMEBITS_INLINE static void pass(Totals& totals, const Sum& value, uint64_t direction) {
+    totals.values.add(value, direction);
     if (!kIsSpread) return;
     const Sum absolute = value.absolute();
     const FixedInteger<2> factor = {{absolute.words[0], absolute.words[1]}};
-    totals_.squares.add(FixedInteger<4>::product(factor, factor), direction);
+    totals.squares.add(FixedInteger<4>::product(factor, factor), direction);
   }
 
-  SAMEBITS_INLINE void moveTo(Range rows) {
-    if (rows.start >= rows_.end) totals_ = {}, rows_ = {rows.start, rows.start};
-    for (; rows_.end < rows.end; ++rows_.end) pass(rows_.end, kEnters);
-    for (; rows_.start < rows.start; ++rows_.start) pass(rows_.start, kLeaves);
-  }
-
-  // The magnitude of Σx, or n·Σx² − (Σx)².
-  SAMEBITS_INLINE Dividend dividendOf(double count) const {
-    const Sum sum = totals_.values.absolute();
+  // Σx, or n·Σx² − (Σx)².
+  SAMEBITS_INLINE static Dividend dividendOf(const Totals& totals, double count) {
     if constexpr (kIsSpread) {
+      const Sum sum = totals.values.absolute();
       const FixedInteger<1> n = {{static_cast<uint64_t>(static_cast<int64_t>(count))}};
-      Square spread = Square::product(n, totals_.squares);
+      Square spread = Square::product(n, totals.squares);
       spread.add(Square::product(sum, sum), kLeaves);
       return spread;
     } else {
-      return sum;
+      return totals.values;
     }
+  }
+
+  // It works on copies, which can stay in registers.
+  __attribute__((noinline)) void slide(size_t first, size_t length, uint64_t (*__restrict dividends)[kBatch]) {
+    Totals totals = totals_;
+    Range held = rows_;
+    for (size_t i = 0; i < length; ++i) {
+      const Range rows = tile_.windowAt(first + i);
+      if (rows.start >= held.end) totals = {}, held = {rows.start, rows.start};
+      for (; held.end < rows.end; ++held.end) pass(totals, limbs_.unitsAt(held.end), kEnters);
+      for (; held.start < rows.start; ++held.start) pass(totals, limbs_.unitsAt(held.start), kLeaves);
+      const Dividend dividend = dividendOf(totals, tile_.counts[first + i]);
+      SAMEBITS_UNROLL
+      for (size_t k = 0; k < kDividendWords; ++k) dividends[k][i] = dividend.words[k];
+    }
+    totals_ = totals;
+    rows_ = held;
   }
 
   // NaN where the rounding is not decided.
@@ -173,27 +178,29 @@ class UnitWindows {
   }
 
   void runBatch(size_t first, size_t length) {
-    Dividend dividends[kBatch];
-    alignas(64) double highs[kBatch] = {}, lows[kBatch] = {}, counts[kBatch] = {}, signs[kBatch], rounded[kBatch];
-    for (size_t i = 0; i < length; ++i) {
-      moveTo(tile_.windowAt(first + i));
-      counts[i] = job_.statistic == WindowStatistic::Sum ? 1 : tile_.counts[first + i];
-      dividends[i] = dividendOf(counts[i]);
-      dividends[i].toPair(highs[i], lows[i]);
-      signs[i] = 1 - 2 * (!kIsSpread & totals_.values.isNegative());
+    alignas(64) uint64_t dividends[kDividendWords][kBatch] = {};
+    slide(first, length, dividends);
+    alignas(64) double highs[kBatch], lows[kBatch], counts[kBatch], rounded[kBatch];
+    const bool isSum = job_.statistic == WindowStatistic::Sum;
+    isSum ? std::fill_n(counts, kBatch, 1) : std::copy_n(tile_.counts + first, kBatch, counts);
+    for (size_t i = 0; i < kBatch; ++i)
+      IntegerAsPair<kDividendWords>::convert([&](size_t k) { return dividends[k][i]; }, highs[i], lows[i]);
+    BitsOf<P> undecided = {};
+    for (size_t i = 0; i < length; i += kWidth<double>) {
+      const P count = load<P>(counts + i), result = estimate(load<P>(highs + i), load<P>(lows + i), count);
+      undecided |= bitsOf(eitherNaN(result, result));
+      store(rounded + i, count > tooFew() ? result : splat<P>(kNoWindowResult));
     }
-    for (size_t i = 0; i < length; i += kWidth<double>)
-      store(rounded + i, estimate(load<P>(highs + i), load<P>(lows + i), load<P>(counts + i)));
-    const double tooFew = kIsSpread ? job_.ddof : 0;
-    for (size_t i = 0; i < length; ++i) {
-      if (counts[i] <= tooFew) {
-        rounded[i] = kNoWindowResult;
-      } else if (std::isnan(rounded[i])) {
-        rounded[i] = roundWindowExactly(job_, dividends[i].toWideNumber(), counts[i]);
-      }
-      job_.results[tile_.row + first + i] = signs[i] * rounded[i];
+    for (size_t i = 0; signBits((P)undecided) != 0 && i < length; ++i) {
+      if (!std::isnan(rounded[i]) || counts[i] <= tooFew()) continue;
+      Dividend dividend;
+      for (size_t k = 0; k < kDividendWords; ++k) dividend.words[k] = dividends[k][i];
+      rounded[i] = roundWindowExactly(job_, dividend.toWideNumber(), counts[i]);
     }
+    std::copy_n(rounded, length, job_.results + tile_.row + first);
   }
+
+  double tooFew() const { return kIsSpread ? job_.ddof : 0; }
 
   const WindowJob& job_;
   const WindowLimbs limbs_;

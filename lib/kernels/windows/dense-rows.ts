@@ -2,14 +2,13 @@
 
 import { allocate } from '../allocate.js';
 import { limbsOf } from '../exact/moment-terms.js';
-import { magnitudes, plus, times } from '../formula.js';
 import { LIMB_BITS } from '../interface/exact.js';
 import type { DenseRows } from '../interface/windows.js';
 import { bytesFor } from '../rows/bitmap.js';
 import { denseRun } from '../rows/gather.js';
 import { evaluateInto } from '../sliced/evaluate.js';
-import { floatExtreme } from '../sliced/extremes.js';
-import { checkPiece, ElementType, isBigInteger, type Source } from '../source.js';
+import { largestUnits, unitsOf } from '../sliced/units.js';
+import { checkPiece, ElementType, fitsDoubles, type Source } from '../source.js';
 import type { Steps } from '../steps.js';
 
 export const LIMB = 2 ** LIMB_BITS;
@@ -23,34 +22,49 @@ function inPlace(x: Source): Float64Array | undefined {
   return new Float64Array(values.buffer, values.byteOffset + piece.offset * values.BYTES_PER_ELEMENT, x.length);
 }
 
-function* stored(limbs: readonly Source[], scale: number): Steps<DenseRows> {
+export interface StagedRows extends DenseRows {
+  /** What holds the limbs, unless they are the caller's own. */
+  readonly memory: Float64Array | undefined;
+}
+
+// Fresh pages cost more than the windows over them, so one call leaves its memory to the next.
+let spare: Float64Array | undefined;
+const MOST_SPARE_BYTES = 8 << 20;
+
+function takeMemory(length: number): Float64Array {
+  const memory = spare;
+  if (memory === undefined || memory.length < length) return allocate(ElementType.Float64, length) as Float64Array;
+  spare = undefined;
+  return memory;
+}
+
+/** For rows that nothing will read again. */
+export function release({ memory }: StagedRows): void {
+  if (memory !== undefined && memory.byteLength <= MOST_SPARE_BYTES) spare = memory;
+}
+
+function* stored(limbs: readonly Source[], scale: number): Steps<StagedRows> {
   const [{ length, nullable }] = limbs;
+  const own = inPlace(limbs[0]);
+  if (own !== undefined) return { limbs: [own], validity: undefined, scale, memory: undefined };
   const validity = nullable ? new Uint8Array(bytesFor(length)) : undefined;
-  const arrays: Float64Array[] = [];
-  for (const limb of limbs) {
-    let values = inPlace(limb);
-    if (values === undefined) {
-      values = allocate(ElementType.Float64, length) as Float64Array;
-      yield* evaluateInto(limb, { type: ElementType.Float64, values, validity, streaming: false });
-    }
-    arrays.push(values);
-  }
-  return { limbs: arrays, validity, scale };
+  const memory = takeMemory(limbs.length * length);
+  const arrays = limbs.map((_, k) => memory.subarray(k * length, (k + 1) * length));
+  for (const [k, limb] of limbs.entries())
+    yield* evaluateInto(limb, { type: ElementType.Float64, values: arrays[k], validity, streaming: false });
+  return { limbs: arrays, validity, scale, memory };
 }
 
 /** Each row's nearest double. */
-export function nearestRows(x: Source): Steps<DenseRows> {
+export function nearestRows(x: Source): Steps<StagedRows> {
   return stored([x], 0);
 }
 
 /** Each row's true value. 64-bit integers and decimals get one limb if no magnitude of their units passes `limit`. */
-export function* exactRows(x: Source, limit = Number.MAX_SAFE_INTEGER): Steps<DenseRows> {
-  if (x.decimal === undefined && !isBigInteger(x)) return yield* nearestRows(x);
-  const limbs = limbsOf(x);
-  const scale = x.decimal?.scale ?? 0;
-  const units = limbs.reduceRight((upper, limb) => plus(times(upper, LIMB), limb));
-  const { value: greatest } = yield* floatExtreme(magnitudes(units), 'greatest');
-  return yield* stored(greatest > limit ? limbs : [units], scale);
+export function* exactRows(x: Source, limit = Number.MAX_SAFE_INTEGER): Steps<StagedRows> {
+  if (fitsDoubles(x)) return yield* nearestRows(x);
+  const isWide = (yield* largestUnits(x, limit)) > limit;
+  return yield* stored(isWide ? limbsOf(x) : [unitsOf(x)], x.decimal?.scale ?? 0);
 }
 
 /** Of rows that are whole. */

@@ -5,7 +5,7 @@ import { checkOut, deliver, givesColumn } from '../../input/output.js';
 import { Overlap, overlapWith } from '../../input/overlap.js';
 import { allocate } from '../../kernels/allocate.js';
 import type { Grouping } from '../../kernels/interface/groups.js';
-import { type DenseRows, MOST_WINDOW_ROWS, WindowStatistic, type Windows } from '../../kernels/interface/windows.js';
+import { MOST_WINDOW_ROWS, WindowStatistic, type Windows } from '../../kernels/interface/windows.js';
 import { bytesFor, fillNulls, isPresent } from '../../kernels/rows/bitmap.js';
 import { ElementCost, overElements } from '../../kernels/sliced/elements.js';
 import {
@@ -18,7 +18,7 @@ import {
   type Source,
 } from '../../kernels/source.js';
 import type { Steps } from '../../kernels/steps.js';
-import { exactRows, markNull, nearestRows } from '../../kernels/windows/dense-rows.js';
+import { exactRows, markNull, nearestRows, release, type StagedRows } from '../../kernels/windows/dense-rows.js';
 import { fullValidity, type GroupOrder, inGroupOrder, orderByGroup } from '../../kernels/windows/group-order.js';
 import { windowsFromHeads, windowsOfRows, windowsOfTime } from '../../kernels/windows/starts.js';
 import type { WindowRecipe } from '../../recipes/windows.js';
@@ -61,7 +61,7 @@ function givesIntegers({ x, statistic, recipe }: WindowRequest): boolean {
 }
 
 /** Integer results come from one limb only if doubles hold them. */
-function rowsOf(request: WindowRequest, { longest }: Windows): Steps<DenseRows> {
+function rowsOf(request: WindowRequest, { longest }: Windows): Steps<StagedRows> {
   const { x, statistic, recipe } = request;
   if (givesIntegers(request))
     return exactRows(x, Math.floor(Number.MAX_SAFE_INTEGER / (isExtreme(statistic) ? 1 : longest)));
@@ -141,6 +141,7 @@ export function* slideSteps(request: WindowRequest): Steps<unknown> {
   const results = (isDirect ? values : allocate(computedType, length)) as Float64Array | BigIntArray;
   const filledEnough = validity && span !== undefined ? (isDirect ? validity : yield* fullValidity(length)) : undefined;
   yield* recipe.slide({ statistic, rows, windows, minCount, ddof, results, validity: filledEnough }, x);
+  release(inRowOrder);
   yield* storeResults({ values, validity }, results, span === undefined ? rows.validity : filledEnough, order?.places);
   return yield* deliver(values, validity, out, x);
 }
