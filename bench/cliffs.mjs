@@ -11,7 +11,7 @@ import { SHAPES } from './sweep/shapes.mjs';
 
 const USAGE = 'usage: node --expose-gc bench/cliffs.mjs [word…] [--sizes 70k,1M] [--list]';
 const CLIFF = 5;
-const SUSPECT = 4;
+const SUSPECT = 3;
 const GLANCE = 0.001;
 const RACE = { ...EFFORT.quick, warmUp: 0.002, longWarmUp: 0.01, sample: 0.001, settle: 0, budget: 0.01 };
 const GROUPS = 1000;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/decimal_extremes.h"
+#include "kernels/decimal_sum.h"
 #include "kernels/exact.h"
 #include "kernels/exact_groups.h"
 #include "kernels/moments.h"
@@ -99,8 +100,7 @@ inline double roundMoments(Call& call) {
   return 0;
 }
 
-inline double decimalExtreme(Call& call) {
-  const Range range = call.range();
+inline const Column& takeDecimals(Call& call, Range range) {
   const Source source = call.source(range);
   call.require(!source.isFormula(), "stored decimals");
   const Column& column = *source.columns;
@@ -109,10 +109,27 @@ inline double decimalExtreme(Call& call) {
     call.require(piece.form == PieceForm::Decimals && piece.decimals.words == column.pieces->decimals.words,
                  "decimals of one width");
   }
+  return column;
+}
+
+inline double decimalExtreme(Call& call) {
+  const Range range = call.range();
+  const Column& column = takeDecimals(call, range);
   return decimalExtreme(column, range, call.flag());
+}
+
+// The results are the total of each word. Returns how many words a row has.
+inline double decimalSum(Call& call) {
+  const Range range = call.range();
+  call.require(range.length() <= kMostIntegerRows, "fewer rows");
+  const Column& column = takeDecimals(call, range);
+  const WordTotals totals = decimalSum(column, range);
+  for (size_t k = 0; k < kMostDecimalWords; ++k) call.setResult(k, totals[k]);
+  return column.pieces->decimals.words;
 }
 
 constexpr Kernel kExactKernels[] = {
     {"exactSum", exactSum},     {"exactTotal", exactTotal},     {"exactGroupTotals", exactGroupTotals},
     {"takeSpills", takeSpills}, {"roundMoments", roundMoments}, {"decimalExtreme", decimalExtreme},
+    {"decimalSum", decimalSum},
 };

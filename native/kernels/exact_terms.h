@@ -33,6 +33,7 @@ class PartReader {
  public:
   explicit PartReader(const Limbs& limbs) : limbs_(limbs), reader_(limbs.back()) {}
 
+  bool holdsIntegers() const { return limbs_.size() > 1; }
   size_t partCount() const { return partCount_; }
   const double* part(size_t k) const { return k == 0 ? first_ : own_.get() + k * kTileLength; }
 
@@ -41,7 +42,7 @@ class PartReader {
     const Tile<double> top = reader_.read<double>(row, count);
     first_ = top.values;
     partCount_ = 1;
-    if (limbs_.size() > 1) joinLimbs(row, count);
+    if (holdsIntegers()) joinLimbs(row, count);
     return top.validity;
   }
 
@@ -65,19 +66,28 @@ class PartReader {
 
   // From the top down, a limb joins the part before it if every sum stays within 53 bits.
   void joinLimbs(size_t row, size_t count) {
-    const double topWeight = twoToThe(kLimbBits * (limbs_.size() - 1));
-    double* joined = own(0);
-    for (size_t i = 0; i < count; ++i) joined[i] = first_[i] * topWeight;
-    first_ = joined;
+    bool isFull = joinLimb</*kStartsPart=*/true>(first_, limbs_.size() - 1, count);
+    first_ = own(0);
     for (size_t k = limbs_.size() - 1; k-- > 0;) {
       Reader reader(limbs_[k]);
       const double* limb = reader.read<double>(row, count).values;
-      const double weight = twoToThe(kLimbBits * k), limit = 0x1p52 * weight;
-      int64_t isTooWide = 0;
-      for (size_t i = 0; i < count; ++i) isTooWide |= bitCast<int64_t>(limit - std::fabs(joined[i]));
-      if (isTooWide < 0) std::fill_n(joined = own(partCount_++), count, 0.0);
-      for (size_t i = 0; i < count; ++i) joined[i] += limb[i] * weight;
+      partCount_ += isFull;
+      isFull =
+          isFull ? joinLimb</*kStartsPart=*/true>(limb, k, count) : joinLimb</*kStartsPart=*/false>(limb, k, count);
     }
+  }
+
+  // Adds limb k to the last part, and tells whether that is then too wide for another.
+  template <bool kStartsPart>
+  bool joinLimb(const double* __restrict limb, size_t k, size_t count) {
+    double* __restrict const joined = own(partCount_ - 1);
+    const double weight = twoToThe(kLimbBits * k), limit = twoToThe(52 - kLimbBits) * weight;
+    int64_t isTooWide = 0;
+    for (size_t i = 0; i < count; ++i) {
+      joined[i] = kStartsPart ? limb[i] * weight : joined[i] + limb[i] * weight;
+      isTooWide |= bitCast<int64_t>(limit - std::fabs(joined[i]));
+    }
+    return isTooWide < 0;
   }
 
   const Limbs& limbs_;
@@ -108,10 +118,11 @@ class ExactTermReader {
     const Word* validity = read(row, count);
     const PartReader& other = kind_ == TermKind::Products ? *y_ : x_;
     const size_t factors = kind_ == TermKind::Values ? 1 : other.partCount();
-    for (size_t i = 0; i < x_.partCount(); ++i) {
-      for (size_t j = 0; j < factors; ++j) {
-        TermTile tile = {x_.part(i), kind_ == TermKind::Values ? nullptr : other.part(j), validity, count,
-                         i * factors + j};
+    const bool isSquare = kind_ == TermKind::Squares;
+    for (size_t i = 0, share = 0; i < x_.partCount(); ++i) {
+      for (size_t j = isSquare ? i : 0; j < factors; ++j) {
+        TermTile tile = {x_.part(i), kind_ == TermKind::Values ? nullptr : other.part(j), validity, count, share++};
+        if (isSquare && j > i) tile.b = altered(tile.b, count, [](double value) { return 2 * value; });
         if (kind_ == TermKind::Products && tile.share > 0) leaveOutNonFinite(tile);
         use(tile);
       }
@@ -128,22 +139,28 @@ class ExactTermReader {
     if (validity) x_.zeroNulls(validity, count);
     if (kind_ != TermKind::Products) return validity;
     if (validity) y_->zeroNulls(validity, count);
-    x_.collapseWhereNotFinite(y_->part(0), count);
-    y_->collapseWhereNotFinite(x_.part(0), count);
+    if (!y_->holdsIntegers()) x_.collapseWhereNotFinite(y_->part(0), count);
+    if (!x_.holdsIntegers()) y_->collapseWhereNotFinite(x_.part(0), count);
     return validity;
   }
 
-  // Only an operand of one part can have such rows, and the first share has taken them.
+  // Only an operand of one limb can have such rows, and the first share has taken them.
   void leaveOutNonFinite(TermTile& tile) {
-    const double*& values = x_.partCount() == 1 ? tile.a : tile.b;
-    finite_.resize(kTileLength);
-    for (size_t i = 0; i < tile.count; ++i) finite_[i] = std::isfinite(values[i]) ? values[i] : 0;
-    values = finite_.data();
+    if (x_.holdsIntegers() && y_->holdsIntegers()) return;
+    const double*& values = x_.holdsIntegers() ? tile.b : tile.a;
+    values = altered(values, tile.count, [](double value) { return std::isfinite(value) ? value : 0; });
+  }
+
+  template <class Alter>
+  const double* altered(const double* values, size_t count, Alter alter) {
+    altered_.resize(kTileLength);
+    std::transform(values, values + count, altered_.data(), alter);
+    return altered_.data();
   }
 
   const TermKind kind_;
   PartReader x_;
   std::optional<PartReader> y_;
-  std::vector<double> finite_;
+  std::vector<double> altered_;
   Word both_[kTileWords] = {};
 };

@@ -61,6 +61,11 @@ void convert(const From* from, ptrdiff_t stride, size_t count, To* __restrict to
     if (stride == 2) return withStride(std::integral_constant<ptrdiff_t, 2>());
     if (stride == 3) return withStride(std::integral_constant<ptrdiff_t, 3>());
   }
+  if constexpr (std::is_integral_v<From> && sizeof(From) == 4 && sizeof(To) == 8 && kRegisterBytes >= 32) {
+    // The limbs of 64-bit and 128-bit integers.
+    if (stride == 2) return withStride(std::integral_constant<ptrdiff_t, 2>());
+    if (stride == 4) return withStride(std::integral_constant<ptrdiff_t, 4>());
+  }
 #pragma GCC unroll 4
   for (size_t i = 0; i < count; ++i) to[i] = static_cast<To>(from[static_cast<ptrdiff_t>(i) * stride]);
 }

@@ -140,6 +140,34 @@ sameBitsEverywhere('the extremes of long columns of decimals of each width', fun
   yield ['only nulls', () => [argMax(chunk()), max(chunk())], [-1, NaN]];
 });
 
+sameBitsEverywhere('the total of decimals of each width', function* () {
+  const random = seededRandom(23);
+  const totalOf = (units) => units.reduce((total, each) => total + (each ?? 0n), 0n);
+  for (const words of [1, 2, 4, 8]) {
+    const word = () => random.pick([0n, 2n ** 31n, 2n ** 32n - 1n, BigInt(random.integer(0, 2 ** 32 - 1))]);
+    const draw = () =>
+      BigInt.asIntN(
+        32 * words,
+        Array.from({ length: words }, word).reduce((a, b) => (a << 32n) + b),
+      );
+    for (const pairs of [31, 512, 513, 20_011]) {
+      // Each pair adds up to −1, so that an error in any word shows in the double.
+      const halves = Array.from({ length: pairs }, draw);
+      const x = columnOfUnits([...halves, 7n, ...halves.map((each) => ~each).reverse()], words, 3);
+      yield [`${pairs} pairs of ${words} words`, () => sum(x), (7 - pairs) / 1000];
+    }
+  }
+  const units = Array.from({ length: 3000 }, () => (random.chance(0.3) ? null : BigInt(random.integer(-999, 999))));
+  const [front, back] = [units.slice(3, 1100), units.slice(1105)];
+  const whole = vectorOfUnits(units, 0);
+  const total = Number(totalOf([...front, ...back]));
+  yield ['chunks with nulls', () => sum(whole.slice(3, 1100).concat(whole.slice(1105))), total];
+  const values = BigInt64Array.from(units, (each) => each ?? -(2n ** 62n));
+  const validity = new Uint8Array(375);
+  for (const [row, each] of units.entries()) validity[row >> 3] |= Number(each !== null) << (row & 7);
+  yield ['values under nulls', () => sum(decimalColumn(values, { scale: 0, validity })), Number(totalOf(units))];
+});
+
 onEveryBackend('the promise of an extreme of decimals', () => {
   it('keeps the first of the best from slice to slice', async () => {
     const promises = load('samebits/promises');

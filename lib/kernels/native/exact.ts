@@ -7,7 +7,7 @@ import { ScaledMoments } from '../exact/scaled-moments.js';
 import type { Statistic } from '../exact/statistics.js';
 import type { Total } from '../exact/total.js';
 import { badIdError, type ExactTerms } from '../interface/exact.js';
-import { decimalExtreme } from '../js/decimal-extremes.js';
+import { decimalExtreme, decimalSum } from '../js/decimals.js';
 import { groupTotals, roundMoments, roundTotals, sum, totalOfTerms } from '../js/exact.js';
 import { ElementType } from '../source.js';
 import { call, kernel, kernels } from './call.js';
@@ -74,6 +74,14 @@ export const exactTotalKernel = kernel(totalOfTerms, (terms, start, end, total) 
 export const decimalExtremeKernel = kernel(decimalExtreme, (x, start, end, greatest) =>
   call.over(x, start, end).flag(greatest).run(kernels.decimalExtreme),
 );
+
+/** The total of the units of at most MOST_INTEGER_ROWS rows. The pieces have `units`. */
+export const decimalSumKernel = kernel(decimalSum, (x, start, end) => {
+  let total = 0n;
+  for (let word = call.over(x, start, end).run(kernels.decimalSum) - 1; word >= 0; word--)
+    total = (total << 32n) + BigInt(call.result(word));
+  return total;
+});
 
 /** Gives the row at which each total has stopped, to have its spills taken. */
 function addUntilSpills(

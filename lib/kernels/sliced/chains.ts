@@ -1,6 +1,7 @@
 // The exact reductions that go from row to row, as steps.
 
 import { MOST_INTEGER_ROWS } from '../interface/reductions.js';
+import { decimalSumKernel } from '../native/exact.js';
 import { countKernel, integerSumKernel } from '../native/reductions.js';
 import type { Source } from '../source.js';
 import { andThen, chain, done, NO_OWN_COST, type Steps, sliceLength } from '../steps.js';
@@ -27,9 +28,10 @@ function* sumOfLimbs(limbs: readonly Source[]): Steps<bigint> {
 
 /** The exact total of integers, or of a decimal's units. */
 export function integerSum(x: Source): Steps<bigint> {
-  if (x.decimal !== undefined) return sumOfLimbs(x.decimal.limbs);
+  if (x.decimal !== undefined && x.pieces[0]?.units === undefined) return sumOfLimbs(x.decimal.limbs);
+  const sumKernel = x.decimal === undefined ? integerSumKernel : decimalSumKernel;
   const length = Math.min(sliceLength(x, NO_OWN_COST), MOST_INTEGER_ROWS);
-  return carry(x, length, 0n, (from, to, total) => total + integerSumKernel(to - from)(x, from, to));
+  return carry(x, length, 0n, (from, to, total) => total + sumKernel(to - from)(x, from, to));
 }
 
 /** The number of rows that are not null. */

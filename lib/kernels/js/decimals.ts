@@ -1,10 +1,16 @@
-// The least or greatest decimal, by its units.
+// The total and the extremes of decimals, by their units.
 
 import { readWideUnits } from '../exact/decimal-scan.js';
 import { isPresent } from '../rows/bitmap.js';
 import { TILE_LENGTH } from '../rows/gather.js';
 import { reader } from '../rows/reader.js';
 import type { DecimalLimbs, Source } from '../source.js';
+import { integerSum } from './integers.js';
+
+export function decimalSum(x: Source, start: number, end: number): bigint {
+  const { limbs } = x.decimal as DecimalLimbs;
+  return limbs.reduceRight((upper, limb) => (upper << 32n) + integerSum(limb, start, end), 0n);
+}
 
 export function decimalExtreme(x: Source, start: number, end: number, greatest: boolean): number {
   const decimal = x.decimal as DecimalLimbs;
