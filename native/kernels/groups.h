@@ -67,11 +67,15 @@ struct CompensatedFold {
     const T t = total + y;
     const T error = (t - total) - y;
     cell[0] = t;
-    if (!kRecovers || __builtin_expect(std::isfinite(error), true)) {
-      cell[1] = error;
-    } else if (recovery != Recovery::Keep) {
-      cell[1] = recovery == Recovery::Reset || error != error ? 0 : error;
-    }
+    cell[1] = kRecovers ? recovered(error, cell[1]) : error;
+  }
+
+  // In packets, since a branch would be mispredicted wherever only some groups have met NaN.
+  SAMEBITS_INLINE T recovered(T error, T before) const {
+    using V = Vector<T, 16 / sizeof(T)>;
+    const V own = {error}, kept = {before};
+    const V largest = splat<V>(recovery == Recovery::ResetNaN ? INFINITY : std::numeric_limits<T>::max());
+    return (magnitude(own) <= largest ? own : recovery == Recovery::Keep ? kept : V{})[0];
   }
 };
 
@@ -80,10 +84,11 @@ struct NeumaierFold {
   static constexpr Fold kFold = Fold::Neumaier;
 
   SAMEBITS_INLINE void operator()(double* cell, double value) const {
-    const double before = cell[0], total = before + value;
-    const bool isLarger = std::abs(before) >= std::abs(value);
-    cell[0] = total;
-    cell[1] += ((isLarger ? before : value) - total) + (isLarger ? value : before);
+    // In packets, since a branch would often be mispredicted.
+    const DoublePair before = {cell[0]}, own = {value};
+    const auto isLarger = magnitude(before) >= magnitude(own);
+    cell[0] += value;
+    cell[1] += ((isLarger ? before : own)[0] - cell[0]) + (isLarger ? own : before)[0];
   }
 };
 
