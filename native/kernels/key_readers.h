@@ -1,4 +1,5 @@
-// The kinds of key that kernels/keys.h hashes. After read(row, count), which gives the validity, each has for row i:
+// The kinds of key that kernels/keys.h hashes. Each has lookahead(row) as a Reader does and, after read(row, count),
+// which gives the validity, for row i:
 //   hash(i)       equal for equal keys
 //   holds(i, id)  whether the key is that of the id, given that their hashes are equal
 //   add(i)        records it as the table's next key, or gives false if it cannot
@@ -27,6 +28,8 @@ class NarrowKeys {
     words_ = tile.values;
     return tile.validity;
   }
+
+  Lookahead lookahead(size_t row) const { return reader_.lookahead(row); }
 
   SAMEBITS_INLINE uint32_t hash(size_t i) const {
     const uint32_t mixed = (words_[i] ^ words_[i] >> 16 ^ seed_) * 0x21f0aaad;
@@ -79,6 +82,8 @@ class WideKeys {
     return tile.validity;
   }
 
+  Lookahead lookahead(size_t row) const { return reader_.lookahead(row); }
+
   SAMEBITS_INLINE uint32_t hash(size_t i) const { return hashOfWord(words_[i], seed_); }
   SAMEBITS_INLINE bool holds(size_t i, size_t id) const { return records_[id] == words_[i]; }
 
@@ -119,6 +124,8 @@ class TextKeys {
     appendBits(validity_, 0, chunk_.validity, chunk_.validityOffset + first, count);
     return validity_;
   }
+
+  Lookahead lookahead(size_t) const { return {}; }
 
   SAMEBITS_INLINE uint32_t hash(size_t i) const {
     const Text& text = texts_[i];

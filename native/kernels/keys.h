@@ -14,14 +14,14 @@ inline void storeIds(const KeyTable& table, const uint32_t* ids, size_t row, siz
 // The id in a slot if the hash is its own, and otherwise a number beyond all ids.
 SAMEBITS_INLINE uint64_t idInSlot(uint64_t slot, uint32_t hash) { return (slot ^ uint64_t{hash} << 32) - 1; }
 
-inline void copySlots(const uint64_t* slots, const uint32_t* homes, size_t count, uint64_t* to) {
-#pragma GCC unroll 8
-  for (size_t i = 0; i < count; ++i) {
+inline void copySlots(const uint64_t* slots, const uint32_t* homes, size_t count, uint64_t* to, Lookahead laterKeys) {
+  const auto copy = [&](size_t i) {
     uint64_t slot = slots[homes[i]];
     // Keeps the loop scalar, which is faster than gathering into packets.
     asm("" : "+r"(slot));
     to[i] = slot;
-  }
+  };
+  forEachRow(count, copy, laterKeys);
 }
 
 // One thread's work on a tile at a time.
@@ -92,7 +92,7 @@ class KeyResolver {
     // Clang would not hash in packets into a member, which might overlap the keys.
     for (size_t i = 0; i < count; ++i) homes[i] = keys_.hash(i);
     for (size_t i = 0; i < count; ++i) homes[i] = (hashes_[i] = homes[i]) >> shift;
-    copySlots(slots, homes, count, found);
+    copySlots(slots, homes, count, found, keys_.lookahead(row + 2 * kTileLength));
     for (size_t i = 0; i < count; ++i) {
       const uint32_t id = static_cast<uint32_t>(found[i]) - 1;
       ids_[i] = ((static_cast<uint32_t>(found[i] >> 32) == hashes_[i]) & (id < size)) ? id : kNoId;
