@@ -64,6 +64,13 @@ class GroupBins {
     return std::fabs(value) < 0x1p1023 && std::ldexp(value, -exponent) == digit ? value : 0;
   }
 
+  // Whether they span more than all doubles do, and are so many that a remainder would give them room anyway.
+  static bool outgrowParts(const Digits& digits) {
+    constexpr size_t kDigitsOfDoubles = 68, kManyDigits = 32;
+    const size_t zeros = std::count(digits.values, digits.values + digits.length, 0);
+    return digits.length > kDigitsOfDoubles && digits.length - zeros > kManyDigits;
+  }
+
   SAMEBITS_INLINE __int128* bin(size_t k) {
     return __builtin_expect(bins_[k] != nullptr, true) ? bins_[k].get() : open(k);
   }
@@ -89,6 +96,9 @@ class GroupBins {
     double* const parts = into.partsOf(group);
     for (size_t part = 0; part < into.width; ++part) deposit(total, std::exchange(parts[part], 0));
 
+    const Digits digits(total);
+    if (outgrowParts(digits)) return spillDigits(spills, group, digits);
+
     size_t written = 0;
     const auto write = [&](double value) {
       if (written < into.width) {
@@ -98,7 +108,6 @@ class GroupBins {
       }
       ++written;
     };
-    const Digits digits(total);
     double pending = 0;
     for (size_t k = digits.length; k-- > 0;) {
       if (digits.values[k] == 0) continue;

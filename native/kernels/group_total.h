@@ -8,7 +8,7 @@ struct Spill {
   double group;
   double value;
   double exponent;  // of a power of two that multiplies the value or, if that is not finite, how often it occurred
-  double part;      // the first that might take it
+  double part;      // the first that might take it, or kDigitsFollow
 };
 
 // A group has a count and `width` parts. Its total is their sum, with whatever it has spilled.
@@ -34,6 +34,16 @@ using Spills = std::vector<Spill>;
 
 __attribute__((noinline)) inline void spill(Spills& spills, size_t group, double value, double exponent, size_t part) {
   spills.push_back({static_cast<double>(group), value, exponent, static_cast<double>(part)});
+}
+
+// The value of such a spill is a number of digits, lowest first, which take the place of the next spills.
+constexpr double kDigitsFollow = -1;
+
+inline void spillDigits(Spills& spills, size_t group, const Digits& digits) {
+  spills.push_back({static_cast<double>(group), static_cast<double>(digits.length),
+                    static_cast<double>(digits.exponent), kDigitsFollow});
+  const auto at = [&](size_t k) -> double { return k < digits.length ? digits.values[k] : 0; };
+  for (size_t k = 0; k < digits.length; k += 4) spills.push_back({at(k), at(k + 1), at(k + 2), at(k + 3)});
 }
 
 // For what has passed through all the parts before `part`.

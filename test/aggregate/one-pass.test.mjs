@@ -148,6 +148,26 @@ onEveryBackend('many measures in one pass', () => {
     }
   });
 
+  it('keep every digit of products that span more than doubles do', () => {
+    const random = seededRandom(6);
+    const length = 3001;
+    const key = Uint8Array.from({ length }, () => random.integer(0, 4));
+    const [x, y] = [spanning(random, length, -1000, 1000), spanning(random, length, -1000, 1000)];
+    const spec = { by: 'key', measures: { spread: { std: 'x' }, paired: { covariance: ['x', 'y'] } } };
+    const inBatchesOf = (rows) => {
+      const totals = new Aggregate(spec);
+      for (let from = 0; from < length; from += rows) {
+        const part = (values) => values.subarray(from, from + rows);
+        totals.add({ key: part(key), x: part(x), y: part(y) });
+      }
+      return totals;
+    };
+    // The short batches are added row by row.
+    const [whole, rowByRow] = [inBatchesOf(1600), inBatchesOf(300)];
+    expect(whole.rows()).toEqual(rowByRow.rows());
+    expect(whole.toBytes()).toEqual(rowByRow.toBytes());
+  });
+
   it('go on from batch to batch, while the pairs of keys outgrow their list', () => {
     const random = seededRandom(5);
     const totals = new Aggregate({ by: ['a', 'b', 'c'], measures: { total: { sum: 'x' }, rows: { count: true } } });

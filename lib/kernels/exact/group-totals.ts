@@ -23,6 +23,9 @@ export const enum SpillField {
   Length,
 }
 
+/** As a spill's part: its value is a number of digits, which take the place of the next spills. */
+const DIGITS_FOLLOW = -1;
+
 /** The numbers of a group's leading digits, as in native/kernels/leading_digits.h. */
 const enum LeadingField {
   High,
@@ -55,6 +58,11 @@ export const MOST_SUMS = 8;
 export interface GroupPass extends Grouping {
   readonly sums: readonly GroupSum[];
   readonly rowCounts: Float64Array | undefined;
+}
+
+function nextSpill(spills: Float64Array, at: number): number {
+  const digits = spills[at + SpillField.Part] === DIGITS_FOLLOW ? spills[at + SpillField.Value] : 0;
+  return at + SpillField.Length * (1 + Math.ceil(digits / SpillField.Length));
 }
 
 /** For slots that will all be used, and so may as well be faulted in at once. */
@@ -145,16 +153,18 @@ export class GroupTotals {
 
   /** Takes what a native kernel could not place. */
   addSpills(spills: Float64Array): void {
-    for (let at = 0; at < spills.length; at += SpillField.Length) {
+    for (let at = 0; at < spills.length; at = nextSpill(spills, at)) {
       if (spills[at + SpillField.Exponent] === 0 && this.remainderOf(spills[at + SpillField.Group]) === undefined)
         this.spills++;
     }
-    for (let at = 0; at < spills.length; at += SpillField.Length) {
+    for (let at = 0; at < spills.length; at = nextSpill(spills, at)) {
       const group = spills[at + SpillField.Group];
       const value = spills[at + SpillField.Value];
       const exponent = spills[at + SpillField.Exponent];
-      if (!Number.isFinite(value)) this.rest(group).addRepeated(value, exponent);
-      else if (exponent === 0) this.add(group, value, spills[at + SpillField.Part] & -PAIR);
+      const part = spills[at + SpillField.Part];
+      if (part === DIGITS_FOLLOW) this.rest(group).addDigits(spills, at + SpillField.Length, value, exponent);
+      else if (!Number.isFinite(value)) this.rest(group).addRepeated(value, exponent);
+      else if (exponent === 0) this.add(group, value, part & -PAIR);
       else this.rest(group).add(value, exponent);
     }
   }

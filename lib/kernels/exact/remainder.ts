@@ -17,6 +17,9 @@ const DIGIT_BITS = 54;
 const LEADING_DIGITS = 8;
 const LEADING_BITS = 32 * LEADING_DIGITS;
 
+// Copying a plain array is far quicker than making a typed one. With −0, V8 stores it as doubles.
+const NO_DIGITS = Array.from({ length: DIGITS }, () => -0);
+
 const view = new DataView(new ArrayBuffer(8));
 
 export class Remainder {
@@ -26,7 +29,7 @@ export class Remainder {
   nans = 0;
   private settled = ZERO;
   /** Worth Σ digits[k]·2^(32k + LOWEST_EXPONENT), and far quicker to add to than a bigint. */
-  private digits: Float64Array | undefined = undefined;
+  private digits: number[] | undefined = undefined;
   /** Each of the first terms, and its exponent. */
   private listed: number[] | undefined = undefined;
   private terms = 0;
@@ -43,6 +46,15 @@ export class Remainder {
       this.addToDigits(x, exponent);
       if (this.terms > TERMS_BETWEEN_CARRIES) this.finitePart();
     }
+  }
+
+  /** Adds `count` integers of 32 bits from `values[at]` on, lowest first. The exponent is a multiple of 32. */
+  addDigits(values: Float64Array, at: number, count: number, exponent: number): void {
+    const digits = this.ownDigits();
+    const first = (exponent - LOWEST_EXPONENT) >> 5;
+    for (let k = 0; k < count; k++) digits[first + k] += values[at + k];
+    this.terms += count;
+    if (this.terms > TERMS_BETWEEN_CARRIES) this.finitePart();
   }
 
   addRepeated(nonFinite: number, times: number): void {
@@ -124,8 +136,13 @@ export class Remainder {
     return this.negativeInfinities === 0 ? positive : positive - this.negativeInfinities * Infinity;
   }
 
+  private ownDigits(): number[] {
+    this.digits ??= NO_DIGITS.slice();
+    return this.digits;
+  }
+
   private addToDigits(x: number, exponent: number): void {
-    this.digits ??= new Float64Array(DIGITS);
+    const digits = this.ownDigits();
     view.setFloat64(0, x, true);
     const lower = view.getInt32(0, true);
     const head = view.getInt32(4, true);
@@ -135,8 +152,8 @@ export class Remainder {
     const k = place >> 5;
     const shift = place & 31;
     const sign = (head >> 31) | 1;
-    this.digits[k] += sign * ((lower << shift) >>> 0);
-    this.digits[k + 1] += sign * ((((lower >>> 1) >>> (31 - shift)) | (upper << shift)) >>> 0);
-    this.digits[k + 2] += sign * ((upper >>> 1) >>> (31 - shift));
+    digits[k] += sign * ((lower << shift) >>> 0);
+    digits[k + 1] += sign * ((((lower >>> 1) >>> (31 - shift)) | (upper << shift)) >>> 0);
+    digits[k + 2] += sign * ((upper >>> 1) >>> (31 - shift));
   }
 }
