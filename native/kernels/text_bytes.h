@@ -18,15 +18,19 @@ struct Punctuation {
 // How a row's quotes are read: by RFC 4180, with escapes too, or as text.
 enum class Quoting : uint8_t { Doubled, Escaped, Literal };
 
-constexpr size_t kByteLanes = std::clamp<size_t>(kRegisterBytes, 8, 32);
+constexpr size_t kByteLanes = std::max<size_t>(kRegisterBytes, 8);
 using ByteLanes = Vector<uint8_t, kByteLanes>;
+using Eights = Vector<uint64_t, kByteLanes / 8>;
 
 // Bit j is the top bit of byte j.
 template <class V>
-SAMEBITS_INLINE uint32_t byteSignBits(V v) {
-  uint32_t bits = 0;
+SAMEBITS_INLINE Word byteSignBits(V v) {
+#if defined(__x86_64__)
+  if constexpr (sizeof(V) == 64) return _mm512_movepi8_mask((__m512i)v);
+#endif
+  Word bits = 0;
   for (size_t j = 0; j < kLengthOf<V>; ++j) {
-    bits |= static_cast<uint32_t>((v[j] & 0x8080808080808080ull) * 0x0002040810204081ull >> 56) << 8 * j;
+    bits |= (v[j] & 0x8080808080808080ull) * 0x0002040810204081ull >> 56 << 8 * j;
   }
   return bits;
 }
@@ -40,6 +44,17 @@ SAMEBITS_INLINE Word bytesWhere(const uint8_t* bytes, Test test) {
     bits |= Word{byteSignBits((Vector<long long, kByteLanes / 8>)test(load<ByteLanes>(bytes + at)))} << at;
   }
   return bits;
+}
+
+template <class... Signs>
+SAMEBITS_INLINE Word bytesAmong(const uint8_t* bytes, Signs... signs) {
+#if defined(__x86_64__)
+  // GCC would turn each mask into a packet and back.
+  if constexpr (kByteLanes == 64 && sizeof...(Signs) > 0) {
+    return (_mm512_cmpeq_epi8_mask(load<__m512i>(bytes), _mm512_set1_epi8(signs)) | ...);
+  }
+#endif
+  return bytesWhere(bytes, [=](ByteLanes v) { return ((v == splat<ByteLanes>(signs)) | ...); });
 }
 
 SAMEBITS_INLINE bool isDigit(uint8_t byte) { return static_cast<uint8_t>(byte - '0') <= 9; }

@@ -23,8 +23,6 @@ SAMEBITS_INLINE const uint8_t* appendDigits(Span text, uint64_t& value) {
   return text.start;
 }
 
-using Eights = Vector<uint64_t, kByteLanes / 8>;
-
 // Each lane's bytes are digits, the highest first. They become pairs, fours, and then one number.
 SAMEBITS_INLINE Eights joinedDigits(Eights digits) {
   using Pairs = Vector<uint16_t, kByteLanes / 2>;

@@ -12,13 +12,18 @@ struct Marks {
 };
 
 // The lowest set bit, without a branch. With none, it is 63 or 64.
-SAMEBITS_INLINE uint32_t firstBitOrEnd(Word bits) {
+SAMEBITS_INLINE size_t firstBitOrEnd(Word bits) {
+#if defined(__x86_64__)
+  // The instruction is slow on some processors that have only AVX2.
+  if constexpr (kRegisterBytes == 64) return _tzcnt_u64(bits);
+#endif
   constexpr bool kCountsBitsAtOnce = kRegisterBytes >= 32;
   return kCountsBitsAtOnce ? __builtin_popcountll((bits - 1) & ~bits) : __builtin_ctzll(bits | Word{1} << 63);
 }
 
-// Bit j is the parity of bits 0 to j.
-SAMEBITS_INLINE Word runningParity(Word bits) {
+// Bit j is the parity of bits 0 to j, in a word or in each of a packet.
+template <class Bits>
+SAMEBITS_INLINE Bits runningParity(Bits bits) {
   SAMEBITS_UNROLL
   for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
   return bits;
@@ -34,41 +39,47 @@ struct MarkCounts {
   // It may also be set by the bytes after the block.
   bool mayHoldNul = false;
 
-  // Takes the block's next word, and gives its quoted bytes.
-  SAMEBITS_INLINE Word add(Word separatorBits, Word newlineBits, Word quoteBits) {
-    const Word quoted = runningParity(quoteBits) ^ carry;
-    carry = -(quoted >> 63);
-    separators += __builtin_popcountll(separatorBits);
-    unquotedSeparators += __builtin_popcountll(separatorBits & ~quoted);
-    newlines += __builtin_popcountll(newlineBits);
-    return quoted;
-  }
-
   size_t cells(bool beginsQuoted) const { return beginsQuoted ? separators - unquotedSeparators : unquotedSeparators; }
 };
+
+// Turns the bits of quotes into those of the bytes between them, and counts.
+SAMEBITS_INLINE void pairQuotes(const Marks marks, Range words, MarkCounts& counts) {
+  size_t w = words.start;
+  for (; w + kLengthOf<Eights> <= words.end; w += kLengthOf<Eights>) {
+    store(marks.quoted + w, runningParity(load<Eights>(marks.quoted + w)));
+  }
+  for (; w < words.end; ++w) marks.quoted[w] = runningParity(marks.quoted[w]);
+  for (w = words.start; w < words.end; ++w) {
+    const Word own = marks.quoted[w], quoted = own ^ counts.carry;
+    counts.carry ^= -(own >> 63);
+    counts.unquotedSeparators += __builtin_popcountll(marks.separators[w] & ~quoted);
+    marks.quoted[w] = quoted;
+  }
+}
 
 // Marks a block that starts at a whole word. `counting(word, bits)` picks those of a word's quotes that count.
 template <class Counting>
 SAMEBITS_INLINE MarkCounts markBlock(const uint8_t* text, Range range, Punctuation is, const Marks marks,
                                      Counting counting) {
-  const ByteLanes delimiter = splat<ByteLanes>(is.delimiter), newline = splat<ByteLanes>(is.newline);
-  const ByteLanes quote = splat<ByteLanes>(is.quote);
   MarkCounts counts;
-  ByteLanes nuls = {};
+  ByteLanes least = ~ByteLanes{};
   const auto markWord = [&](size_t w, Word inText) __attribute__((always_inline)) {
     const uint8_t* bytes = text + w * kWordBits;
-    const Word newlines = bytesWhere(bytes, [&](ByteLanes v) { return v == newline; }) & inText;
-    const Word separators = newlines | (bytesWhere(bytes, [&](ByteLanes v) { return v == delimiter; }) & inText);
-    const Word quotes = bytesWhere(bytes, [&](ByteLanes v) { return v == quote; }) & inText;
-    for (size_t at = 0; at < kWordBits; at += kByteLanes) nuls |= (ByteLanes)(load<ByteLanes>(bytes + at) == 0);
+    const Word newlines = bytesAmong(bytes, is.newline) & inText;
+    const Word separators = newlines | (bytesAmong(bytes, is.delimiter) & inText);
+    const Word quotes = bytesAmong(bytes, is.quote) & inText;
+    for (size_t at = 0; at < kWordBits; at += kByteLanes) least = lesser(least, load<ByteLanes>(bytes + at));
     marks.separators[w] = separators;
     marks.newlines[w] = newlines;
-    marks.quoted[w] = counts.add(separators, newlines, counting(w, quotes));
+    marks.quoted[w] = counting(w, quotes);
+    counts.separators += __builtin_popcountll(separators);
+    counts.newlines += __builtin_popcountll(newlines);
   };
   size_t w = range.start / kWordBits;
   for (; w < range.end / kWordBits; ++w) markWord(w, ~Word{0});
   if (range.end % kWordBits != 0) markWord(w, lowBits(range.end % kWordBits));
-  counts.mayHoldNul = byteSignBits((Vector<long long, kByteLanes / 8>)nuls) != 0;
+  pairQuotes(marks, {range.start / kWordBits, wordsFor(range.end)}, counts);
+  counts.mayHoldNul = byteSignBits((Vector<long long, kByteLanes / 8>)(least == 0)) != 0;
   return counts;
 }
 

@@ -50,9 +50,7 @@ class QuoteWalk {
   }
 
   SAMEBITS_INLINE void findSigns(size_t at) {
-    const ByteLanes newline = splat<ByteLanes>(is_.newline), quote = splat<ByteLanes>(is_.quote);
-    const ByteLanes escape = splat<ByteLanes>(escape_);
-    signs_ = bytesWhere(text_ + at, [&](ByteLanes v) { return (v == newline) | (v == quote) | (v == escape); });
+    signs_ = bytesAmong(text_ + at, is_.newline, is_.quote, escape_);
     signsAt_ = at;
   }
 

@@ -169,20 +169,19 @@ class RowSplitter {
 
   // Quotes must stand around a cell, or doubled inside one.
   __attribute__((noinline)) void checkQuotes(size_t b) {
-    using Words = Vector<Word, kByteLanes / sizeof(Word)>;
     Block& block = blocks_[b];
     const Range words = wordsOfBlock(b);
     const Marks marks = job_.marks;
-    const Words flip = splat<Words>(-Word{block.beginsQuoted});
+    const Eights flip = splat<Eights>(-Word{block.beginsQuoted});
     size_t w = words.start;
     checkQuotesOfWord(block, w++);
-    for (; w + kLengthOf<Words> <= words.end; w += kLengthOf<Words>) {
-      const Words quoted = load<Words>(marks.quoted + w) ^ flip;
-      const QuoteFaults<Words> faults(quoted, load<Words>(marks.quoted + w - 1) ^ flip,
-                                      load<Words>(marks.separators + w), load<Words>(marks.separators + w - 1));
-      const Words all = faults.stray | faults.trailing | (quoted & load<Words>(marks.newlines + w));
-      if (byteSignBits((Vector<long long, kLengthOf<Words>>)((ByteLanes)all != 0)) == 0) continue;
-      for (size_t i = 0; i < kLengthOf<Words>; ++i) checkQuotesOfWord(block, w + i);
+    for (; w + kLengthOf<Eights> <= words.end; w += kLengthOf<Eights>) {
+      const Eights quoted = load<Eights>(marks.quoted + w) ^ flip;
+      const QuoteFaults<Eights> faults(quoted, load<Eights>(marks.quoted + w - 1) ^ flip,
+                                       load<Eights>(marks.separators + w), load<Eights>(marks.separators + w - 1));
+      const Eights all = faults.stray | faults.trailing | (quoted & load<Eights>(marks.newlines + w));
+      if (byteSignBits((Vector<long long, kLengthOf<Eights>>)((ByteLanes)all != 0)) == 0) continue;
+      for (size_t i = 0; i < kLengthOf<Eights>; ++i) checkQuotesOfWord(block, w + i);
     }
     for (; w < words.end; ++w) checkQuotesOfWord(block, w);
   }
@@ -243,11 +242,12 @@ class RowSplitter {
       volatile uint32_t* ahead = to;
       const uint32_t* const usualEnd = to + usual;
       to += __builtin_popcountll(left);
+      const size_t first = w * kWordBits + 1;
       uint8_t mayMatch = 0;
       do {
         SAMEBITS_UNROLL
         for (int i = 0; i < 3; ++i, left &= left - 1) {
-          const uint32_t start = static_cast<uint32_t>(w * kWordBits + 1) + firstBitOrEnd(left);
+          const size_t start = first + firstBitOrEnd(left);
           *ahead++ = start;
           mayMatch |= pairs[load<uint16_t>(text + start)];
         }

@@ -45,7 +45,7 @@ class WordNumberReader {
   template <class Column>
   SAMEBITS_INLINE bool gather(const Column& column, size_t firstRow) {
     for (size_t i = 0; i < kWordBits; ++i) {
-      const Span cell = column.written(firstRow + i);
+      const Span cell = column.content(firstRow + i);
       if (__builtin_expect(cell.end - column.text < static_cast<ptrdiff_t>(kBytes), 0)) return false;
       for (size_t w = 0; w < kWords; ++w) words_[w][i] = load<Word>(cell.end - (w + 1) * sizeof(Word));
       sizes_[i] = cell.size();

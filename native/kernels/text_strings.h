@@ -115,12 +115,10 @@ class StringReader {
   }
 
   SAMEBITS_INLINE static size_t copyUnescaped(Span cell, Signs is, uint8_t* to) {
-    const ByteLanes quote = splat<ByteLanes>(is.quote), escape = splat<ByteLanes>(is.escape);
     size_t size = 0;
     while (cell.start < cell.end) {
       const size_t reach = std::min(cell.size(), kWordBits);
-      const Word found =
-          bytesWhere(cell.start, [&](ByteLanes v) { return (v == quote) | (v == escape); }) & lowBits(reach);
+      const Word found = bytesAmong(cell.start, is.quote, is.escape) & lowBits(reach);
       const size_t kept = found ? __builtin_ctzll(found) + 1 : reach;
       size += copy({cell.start, cell.start + kept}, to + size);
       cell.start += kept;
