@@ -74,7 +74,7 @@ export async function openTable(
     case 'workbook':
       return (await import('./workbook/workbook-table.js')).openWorkbook(bytes, options, names);
     case 'json-lines':
-      return (await import('./json-lines.js')).openJsonLines(bytes, options, names);
+      return (await import('./json/json-table.js')).openJsonLines(bytes, options, names);
     case 'text':
       return (await import('./text/text-table.js')).openText(bytes, options, names);
     default:

@@ -1,6 +1,7 @@
-// The calls that turn plain rows of CSV into columns.
+// The calls that turn plain rows of CSV and JSON Lines into columns.
 #pragma once
 
+#include "kernels/text_json.h"
 #include "kernels/text_numbers.h"
 #include "kernels/text_rows.h"
 #include "kernels/text_strings.h"
@@ -42,6 +43,33 @@ inline double splitRows(Call& call) {
   call.setResult(2, found->metOddRow);
   call.setResult(3, found->areLoose);
   return found->rows;
+}
+
+inline Span textOf(Call& call) {
+  const size_t size = call.size(kMostTextBytes);
+  const uint8_t* start = call.array<uint8_t>(size + kTextSlack);
+  return {start, start + size};
+}
+
+inline double listLines(Call& call) {
+  const Span text = textOf(call);
+  const size_t most = call.integer(1, kMostTextBytes);
+  return listLines(text, most, call.array<uint32_t>(most + 1));
+}
+
+inline double findFields(Call& call) {
+  JsonJob job;
+  job.text = textOf(call);
+  job.names = wordsOf(wordList(call));
+  job.forms = call.array<uint8_t>(job.names.size());
+  job.columnsOfNames = call.array<int32_t>(job.names.size());
+  job.lines = call.integer(1, kMostTextBytes);
+  job.columns = call.size(kMostTextBytes / job.lines);
+  job.lineStarts = call.array<uint32_t>(job.lines + 1);
+  job.bounds = call.array<uint32_t>(2 * job.columns * job.lines);
+  job.traits = call.array<uint8_t>(job.columns);
+  job.areOdd = call.array<uint8_t>(job.lines);
+  return findFields(job);
 }
 
 inline PlainColumn plainColumn(Call& call) {
@@ -144,6 +172,6 @@ inline double readStrings(Call& call) {
 }
 
 constexpr Kernel kTextKernels[] = {
-    {"splitRows", splitRows},       {"readNumbers", readNumbers}, {"alignUnits", alignUnits},
-    {"addUntilNear", addUntilNear}, {"readTimes", readTimes},     {"readStrings", readStrings},
+    {"splitRows", splitRows}, {"readNumbers", readNumbers}, {"alignUnits", alignUnits}, {"addUntilNear", addUntilNear},
+    {"readTimes", readTimes}, {"readStrings", readStrings}, {"listLines", listLines},   {"findFields", findFields},
 };

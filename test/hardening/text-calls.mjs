@@ -1,11 +1,26 @@
-// One valid call of each kernel that reads CSV.
+// One valid call of each kernel that reads CSV or JSON Lines.
 
 import { load } from '../support/samebits.mjs';
 
 const text = load('./dist/kernels/native/text.js');
+const json = load('./dist/kernels/native/json.js');
 const { BatchMemory } = load('./dist/files/text/batch-memory.js');
 
+function findFields(x, ids) {
+  const line = (id, row) => `{"a": ${x[row]},"b":{"c":"\\u00e9 ${id}"},"d":[true,null]}`;
+  const written = Array.from(ids, line).join('\n');
+  const bytes = { text: new Uint8Array(written.length + text.TEXT_SLACK), size: written.length };
+  bytes.text.set(Buffer.from(written));
+  const starts = new Uint32Array(ids.length + 1);
+  const count = json.listLinesKernel(bytes.size)(bytes, ids.length, starts);
+  const names = text.wordList(['a', 'b', 'b.c', 'd']);
+  const known = { names, forms: Uint8Array.of(1, 2, 1, 1), columns: Int32Array.of(0, -1, 1, -1) };
+  const to = { bounds: new Uint32Array(4 * count), traits: new Uint8Array(2), areOdd: new Uint8Array(count) };
+  json.findFields({ ...bytes, count, starts }, known, to);
+}
+
 function run(_api, { x, ids }) {
+  findFields(x, ids);
   const line = (id, row) => `"a ""${id}""\n",${row % 3 ? x[row] : id / 4},2024-01-${10 + (id % 20)}T01:02:03.5Z\r\n`;
   const written = `"\\"a",1,\n\n${Array.from(ids.subarray(1), line).join('')}`;
   const size = written.length;

@@ -93,7 +93,7 @@ it('never takes the point of a number for thousands', async () => {
   expect(await refusalOf('sum', save(`${'{"x":"1,5"}\n'.repeat(200)}{"x":1.234}\n`), '-c', 'x')).toContain('Line 201');
 });
 
-it('reads a line far down, where a pattern matches the lines, as it reads it near the top', async () => {
+it('reads a line far down, where the fields are known, as it reads it near the top', async () => {
   const random = seededRandom(11);
   const usual = '{"a":1.5,"s":"x","o":{"b":2,"t":true},"list":[1,"a"],"p.q":null}';
   const values = [

@@ -8,6 +8,7 @@ import { BooleanReader } from './boolean-reader.js';
 import type { ColumnReader, ColumnSetting } from './column-reader.js';
 import type { Habits } from './decimal-mark.js';
 import { NumberReader } from './number-reader.js';
+import type { CellGrid } from './rows.js';
 import { firstValues, seemsOfValues } from './seems.js';
 import { StringReader } from './string-reader.js';
 import { TimeReader } from './time-reader.js';
@@ -17,11 +18,20 @@ type Cells = readonly (string | null)[];
 /** Programs wrote the text in other formats, as they write files of commas. */
 export const PROGRAM_HABITS: Habits = { delimiter: 'comma', hasDecimalCommas: () => false };
 
-const UNQUOTED = { delimiter: 0, newline: 0, quote: 0, escape: 0, triesBackslashes: false, triesPlainText: false };
+export const UNQUOTED = {
+  delimiter: 0,
+  newline: 0,
+  quote: 0,
+  escape: 0,
+  triesBackslashes: false,
+  triesPlainText: false,
+};
 const LONGEST_PLAIN_TEXT = 1 << 24;
 
 export interface CellReader {
   read(cells: Cells, lineOf: (row: number) => number | undefined): BatchColumn;
+  /** Of one column. */
+  readGrid(cells: CellGrid): BatchColumn;
   end(): void;
 }
 
@@ -56,22 +66,27 @@ function asPlainCells(cells: Cells): PlainCells | undefined {
 /** Reads one column that comes as strings, batch by batch. */
 export function cellReader(name: string, request: ColumnRequest, options: TextOptions): CellReader {
   let reader: ColumnReader | undefined;
+  const readGrid = (cells: CellGrid): BatchColumn => {
+    reader ??= columnReader({
+      name,
+      request: { ...request, index: 0 },
+      options,
+      memory: new BatchMemory('kept'),
+      habits: PROGRAM_HABITS,
+      sample: firstValues(cells.length, (row) => cells.cell(row, 0), options),
+    });
+    return reader.read(cells);
+  };
   return {
-    read(cells, lineOf) {
-      const { length } = cells;
-      const cell = (row: number): string => cells[row] ?? '';
-      const memory = new BatchMemory('kept');
-      reader ??= columnReader({
-        name,
-        request: { ...request, index: 0 },
-        options,
-        memory,
-        habits: PROGRAM_HABITS,
-        sample: firstValues(length, cell, options),
-      });
-      const plain = readsNumbers(request) ? asPlainCells(cells) : undefined;
-      return reader.read({ length, plain, cell, lineOf, isEmptyText: (row) => cells[row] === '' });
-    },
+    read: (cells, lineOf) =>
+      readGrid({
+        length: cells.length,
+        plain: readsNumbers(request) ? asPlainCells(cells) : undefined,
+        cell: (row) => cells[row] ?? '',
+        lineOf,
+        isEmptyText: (row) => cells[row] === '',
+      }),
+    readGrid,
     end: () => reader?.end(),
   };
 }

@@ -59,6 +59,11 @@ export class TextWindow {
     return this.size && Math.min(1, (this.file ? this.position + this.held : this.bytesRead) / this.size);
   }
 
+  /** Of a stream: its bytes up to `length` from `position`. In another encoding than UTF-8, that is an estimate. */
+  streamedBefore(length: number): number {
+    return this.bytesRead - this.piece.length - (this.held - length);
+  }
+
   /** At most `length` of the bytes that are held. */
   view(length: number): Buffer {
     return this.buffer.subarray(this.start, this.start + Math.min(length, this.held));

@@ -57,3 +57,19 @@ export function addUntilNear(
   for (; row < end && !isNear(values[row], total.value, share); row++) total.add(values[row]);
   return row;
 }
+
+/** The first `size` bytes. Native kernels may read some more. */
+export interface SizedText {
+  readonly text: Uint8Array;
+  readonly size: number;
+}
+
+/** Writes where the first `most` lines start, and where the last ends. Gives their number. */
+export function listLines({ text, size }: SizedText, most: number, starts: Uint32Array): number {
+  const own = text.subarray(0, size);
+  let lines = 0;
+  starts[0] = 0;
+  for (; lines < most && starts[lines] < size; lines++)
+    starts[lines + 1] = own.indexOf(0x0a, starts[lines]) + 1 || size;
+  return lines;
+}
