@@ -1,6 +1,6 @@
 // The numbers that sums and products of doubles, integers and decimals can be.
 
-import { bitLength, roundRatio } from '../../float.js';
+import { bitLength, powerOfTwo, roundRatio } from '../../float.js';
 
 /** units / (2^twos · 5^fives). Either exponent may be negative. */
 export interface Fraction {
@@ -70,8 +70,15 @@ export function inLowestTerms(value: Fraction): Fraction {
   return { units: value.twos > twos ? units >> BigInt(value.twos - twos) : units, twos, fives };
 }
 
+// A whole number over a power of two up to this, either way, is never subnormal.
+const WIDEST_PLAIN_TWOS = 1000;
+
 /** The value over a positive count, rounded once. */
 export function roundFraction({ units, twos, fives }: Fraction, count = 1): number {
+  if (count === 1 && fives === 0 && Math.abs(twos) <= WIDEST_PLAIN_TWOS) {
+    const nearest = Number(units);
+    if (Number.isFinite(nearest)) return nearest * powerOfTwo(-twos);
+  }
   return roundRatio(raise(units, -twos, -fives), raise(BigInt(count), twos, fives));
 }
 
