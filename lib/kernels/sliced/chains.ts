@@ -4,20 +4,23 @@ import { MOST_INTEGER_ROWS } from '../interface/reductions.js';
 import { decimalSumKernel } from '../native/exact.js';
 import { countKernel, integerSumKernel } from '../native/reductions.js';
 import type { Source } from '../source.js';
-import { andThen, chain, done, NO_OWN_COST, type Steps, sliceLength } from '../steps.js';
+import { done, NO_OWN_COST, pacing, type Steps, sliceLength } from '../steps.js';
+
+type Pass<State> = (from: number, to: number, state: State) => State;
+
+function* carryInSlices<State>(rows: number, length: number, initial: State, take: Pass<State>): Steps<State> {
+  let state = initial;
+  for (let from = 0; from < rows; from += length) {
+    state = take(from, Math.min(rows, from + length), state);
+    yield;
+  }
+  return state;
+}
 
 /** Passes a state through consecutive slices of `x`. */
-export function carry<State>(
-  x: Source,
-  length: number,
-  initial: State,
-  take: (from: number, to: number, state: State) => State,
-): Steps<State> {
-  let state = initial;
-  const slices = chain(0, x.length, length, (from, to) => {
-    state = take(from, to, state);
-  });
-  return andThen(slices, () => done(state));
+export function carry<State>(x: Source, length: number, initial: State, take: Pass<State>): Steps<State> {
+  if (pacing.budget !== 0 || x.length > length) return carryInSlices(x.length, length, initial, take);
+  return done(x.length === 0 ? initial : take(0, x.length, initial));
 }
 
 function* sumOfLimbs(limbs: readonly Source[]): Steps<bigint> {
