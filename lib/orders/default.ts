@@ -1,4 +1,4 @@
-import { dotRedoneBy, redoneBy, unlessAnyAbove } from '../recipes/overflow.js';
+import { dotRedoneBy, redoneBy, unlessAnyAbove, unlessAnyUnbounded } from '../recipes/overflow.js';
 import { unbounded } from '../recipes/unbounded-product.js';
 import { exactWhereRounded, groupsExactWhereRounded } from '../recipes/wide-spread.js';
 import { exact } from './exact.js';
@@ -11,17 +11,26 @@ import { twoPass } from './two-pass.js';
 
 const SURE_TO_OVERFLOW_SQUARED = 1.35e154;
 
+/** What a call that names no order is redone by if its result is not finite. */
+export const REDOES = {
+  sum: exact.sum,
+  mean: exact.mean,
+  dot: unlessAnyUnbounded(exact.dot),
+  squaredNorm: unlessAnyAbove(SURE_TO_OVERFLOW_SQUARED, exact.squaredNorm),
+  normL1: unlessAnyAbove(Number.MAX_VALUE, exact.normL1),
+};
+
 /** What a call that names no order follows. It is not in the table. */
 export const byDefault: Order & Offers = {
   name: 'default',
   takesAnyP: true,
-  sum: redoneBy(exact.sum, pairwise.sum),
-  mean: redoneBy(exact.mean, pairwise.mean),
+  sum: redoneBy(REDOES.sum, pairwise.sum),
+  mean: redoneBy(REDOES.mean, pairwise.mean),
   product: unbounded(sequential.product),
-  dot: dotRedoneBy(exact.dot, tiled.dot),
-  squaredNorm: redoneBy(unlessAnyAbove(SURE_TO_OVERFLOW_SQUARED, exact.squaredNorm), tiled.squaredNorm),
+  dot: dotRedoneBy(REDOES.dot, tiled.dot),
+  squaredNorm: redoneBy(REDOES.squaredNorm, tiled.squaredNorm),
   norm: tiled.norm,
-  normL1: redoneBy(unlessAnyAbove(Number.MAX_VALUE, exact.normL1), tiled.normL1),
+  normL1: redoneBy(REDOES.normL1, tiled.normL1),
   variance: exactWhereRounded('variance', twoPass.variance),
   std: exactWhereRounded('std', twoPass.std),
   cumsum: { ...sequential.cumsum, redoesOverflow: true },

@@ -67,11 +67,15 @@ function unboundedProducts(x: Source, y: Source): Steps<number> {
   return TILED.sum(formula(Operator.Where, [zeroIfFinite, times(x, y), 0]));
 }
 
-export function dotRedoneBy(exact: DotRecipe, quick: DotRecipe): DotRecipe {
-  function mended(x: Source, y: Source): Steps<number> {
+/** For a dot product, which a factor that is not finite decides. */
+export function unlessAnyUnbounded(exact: DotRecipe): DotRecipe {
+  return (x, y) => {
     // A decimal's nearest double may be 0 or infinite.
     if (x.decimal !== undefined || y.decimal !== undefined) return exact(x, y);
     return andThen(unboundedProducts(x, y), (total) => (total === 0 ? exact(x, y) : done(total)));
-  }
-  return (x, y) => andThen(quick(x, y), (result) => (Number.isFinite(result) ? done(result) : mended(x, y)));
+  };
+}
+
+export function dotRedoneBy(exact: DotRecipe, quick: DotRecipe): DotRecipe {
+  return (x, y) => andThen(quick(x, y), (result) => (Number.isFinite(result) ? done(result) : exact(x, y)));
 }

@@ -1,5 +1,6 @@
 import { isDoubles } from '../../input/arrays.js';
 import type { Complex, ComplexNumber } from '../../input/complex.js';
+import { toSource } from '../../input/source.js';
 import type { Input, Mask, TextInput, TimeInput } from '../../input/types.js';
 import { runsNatively } from '../../kernels/backend.js';
 import { PAIRWISE_BLOCK } from '../../kernels/interface/trees.js';
@@ -7,6 +8,8 @@ import { pairwiseOfDoubles } from '../../kernels/js/pairwise.js';
 import { dotOfTuples } from '../../kernels/js/tiled.js';
 import { nativeDoubles } from '../../kernels/native/doubles.js';
 import { finish } from '../../kernels/steps.js';
+import { REDOES } from '../../orders/default.js';
+import type { Recipe } from '../../recipes/recipe.js';
 import { isTrustworthy } from '../../recipes/scaling.js';
 import { isTuple } from '../tuples.js';
 import { correlationSteps, covarianceSteps } from './paired.js';
@@ -39,9 +42,6 @@ import {
   type VarianceOptions,
 } from './types.js';
 
-// A call that names no order is redone in this one if its result is not finite.
-const EXACTLY = { order: 'exact' };
-
 // Fewer rows are one chain, which the addon adds no faster.
 const SHORTEST_DIRECT_SUM = PAIRWISE_BLOCK;
 
@@ -58,12 +58,16 @@ function sumOfDoubles(values: Float64Array): number {
   return runsNatively(length, SHORTEST_DIRECT_SUM) ? nativeDoubles.sum(values) : pairwiseOfDoubles(values, 0, length);
 }
 
+function redone(recipe: Recipe, values: Float64Array): number {
+  return finish(recipe.ofVector(toSource(values, 'values'), 0));
+}
+
 /** The total. By default in the order `pairwise`, which gives the bits of polars. Integers and decimals are exact. */
 export const sum = /* @__PURE__ */ complexReducer<'sync', 'total', OrderOptions<'sum'>, 'sum'>(
   function sum(values, options) {
     if (options !== undefined || !isDoubles(values)) return finish(sumSteps(values, options));
     const total = sumOfDoubles(values);
-    return Number.isFinite(total) ? total : finish(sumSteps(values, EXACTLY));
+    return Number.isFinite(total) ? total : redone(REDOES.sum, values);
   },
 );
 
@@ -72,7 +76,7 @@ export const mean = /* @__PURE__ */ complexReducer<'sync', 'double', MeanOptions
   function mean(values, options) {
     if (options !== undefined || !isDoubles(values)) return finish(meanSteps(values, options));
     const total = sumOfDoubles(values);
-    return Number.isFinite(total) ? total / values.length : finish(meanSteps(values, EXACTLY));
+    return Number.isFinite(total) ? total / values.length : redone(REDOES.mean, values);
   },
 );
 
@@ -96,7 +100,7 @@ export const squaredNorm = /* @__PURE__ */ complexReducer<'sync', 'double', Orde
     if (!isDirect(values, options)) return finish(squaredNormSteps(values, options));
     const total = nativeDoubles.squaredNorm(values);
     // Squares cannot cancel, so NaN comes from the input and stands.
-    return total === Infinity ? finish(squaredNormSteps(values, undefined)) : total;
+    return total === Infinity ? redone(REDOES.squaredNorm, values) : total;
   },
 );
 
@@ -163,5 +167,5 @@ export function dot(a: Input | Complex, b: Input | Complex, options?: OrderOptio
   if (options === undefined && isTuple(a) && isTuple(b) && a.length === b.length) total = dotOfTuples(a, b);
   else if (isDirect(a, options) && isDoubles(b) && a.length === b.length) total = nativeDoubles.dot(a, b);
   else return finish(dotSteps(a, b, options));
-  return Number.isFinite(total) ? total : finish(dotSteps(a, b, undefined));
+  return Number.isFinite(total) ? total : finish(REDOES.dot(toSource(a, 'a'), toSource(b, 'b')));
 }
