@@ -161,8 +161,26 @@ Exits with 0 if the tables hold the same rows in any order, and with 1 otherwise
   );
 }
 
-/** The commands and their options. The code of all but `sum` is loaded only when it runs, to keep start-up short. */
-function createProgram(): Command {
+function addInfo(program: Command): void {
+  program
+    .command('info')
+    .description('show the backend and thread count in use')
+    .option('--json', JSON_HELP)
+    .action(async (options) => (await import('./commands/info.js')).runInfo(VERSION, options));
+}
+
+const COMMANDS = new Map([
+  ['sum', addSum],
+  ['summary', addSummary],
+  ['explain', addExplain],
+  ['record', addRecord],
+  ['verify', addVerify],
+  ['diff', addDiff],
+  ['info', addInfo],
+]);
+
+/** To keep start-up short, it has only the command that `first` names, if any, and loads code other than `sum`'s late. */
+function createProgram(first = ''): Command {
   const program = new Command('samebits')
     .description('Total a column bit for bit, and say why two totals differ.')
     .version(VERSION)
@@ -170,12 +188,8 @@ function createProgram(): Command {
     .configureOutput({ outputError: (text, write) => write(printableLines(text.replace(/^error:/, 'samebits:'))) })
     .showHelpAfterError('Add --help to see the options.')
     .addHelpText('after', '\nExit status: 0 for success, 1 for a mismatch, 2 for bad usage or unreadable input.');
-  for (const add of [addSum, addSummary, addExplain, addRecord, addVerify, addDiff]) add(program);
-  program
-    .command('info')
-    .description('show the backend and thread count in use')
-    .option('--json', JSON_HELP)
-    .action(async (options) => (await import('./commands/info.js')).runInfo(VERSION, options));
+  const named = COMMANDS.get(first);
+  for (const add of named ? [named] : COMMANDS.values()) add(program);
   return program;
 }
 
@@ -187,5 +201,5 @@ function finishWith(error: unknown): void {
 
 /** Runs a command line, prints what comes of it, and sets the exit code. */
 export function run(args: readonly string[]): Promise<unknown> {
-  return createProgram().parseAsync(args, { from: 'user' }).catch(finishWith);
+  return createProgram(args[0]).parseAsync(args, { from: 'user' }).catch(finishWith);
 }
