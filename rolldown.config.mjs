@@ -49,8 +49,12 @@ export default [
       chunkFileNames: 'part-[name].js',
       // All that the main entry reaches is one chunk, since V8 inlines no call into another.
       codeSplitting: { groups: [{ name: 'library', test: /esm[\\/]index\.js$/ }] },
-      // V8 reads ASCII sooner. The lines stay, since Node prints that of an uncaught error.
-      minify: { compress: false, mangle: false, codegen: { asciiOnly: true, removeWhitespace: false } },
+      // V8 reads ASCII and short names sooner. The lines and the names of functions stay, for stack traces.
+      minify: {
+        compress: false,
+        mangle: { toplevel: false, keepNames: true },
+        codegen: { asciiOnly: true, removeWhitespace: false },
+      },
     },
   ),
   // lib/cli/chunks.ts loads these.
