@@ -33,32 +33,36 @@ type Named = Pick<Table, 'columns' | 'advice'>;
 
 interface NameIndex {
   readonly exact: Map<string, number>;
-  readonly loose: Map<string, number[]>;
+  /** Made when a name is first missed. */
+  loose?: Map<string, number[]>;
 }
 
 /** Made once for each table, so that finding all of its columns takes linear time. */
 const indexes = new WeakMap<Table['columns'], NameIndex>();
 
 function nameIndexOf(columns: Table['columns']): NameIndex {
-  let index = indexes.get(columns);
-  if (index) return index;
-  index = { exact: new Map(), loose: new Map() };
-  for (const [at, { name }] of columns.entries()) {
-    index.exact.set(name, at);
-    const loose = looseName(name).replace(/ \(column \d+\)$/, '');
-    const alike = index.loose.get(loose);
-    if (alike) alike.push(at);
-    else index.loose.set(loose, [at]);
-  }
+  const index = indexes.get(columns) ?? { exact: new Map(columns.map(({ name }, at) => [name, at])) };
   indexes.set(columns, index);
+  return index;
+}
+
+function looseIndexOf(columns: Table['columns']): Map<string, number[]> {
+  const index = new Map<string, number[]>();
+  for (const [at, { name }] of columns.entries()) {
+    const loose = looseName(name).replace(/ \(column \d+\)$/, '');
+    const alike = index.get(loose);
+    if (alike) alike.push(at);
+    else index.set(loose, [at]);
+  }
   return index;
 }
 
 /** The position of a column, or `undefined`. The exact name wins over one that differs in case or spacing. */
 export function findColumn({ columns }: Named, name: string): number | undefined {
-  const { exact, loose } = nameIndexOf(columns);
-  if (exact.has(name)) return exact.get(name);
-  const near = loose.get(looseName(name)) ?? [];
+  const index = nameIndexOf(columns);
+  if (index.exact.has(name)) return index.exact.get(name);
+  index.loose ??= looseIndexOf(columns);
+  const near = index.loose.get(looseName(name)) ?? [];
   if (near.length <= 1) return near[0];
   throw new ReadError(`Column ${describe(name)} could be any of ${listNames(near.map((at) => columns[at].name))}.`);
 }
