@@ -27,12 +27,13 @@ const LINE_ITEMS = `['A', 'N', 'R'][1 + ${draw('flag', 3)}] AS flag,
 
 const AS_DOUBLES = '* REPLACE (amount::DOUBLE AS amount)';
 const WITH_FLAG = `${AS_DOUBLES}, quantity > 25 AS paid`;
+const MORE_COLUMNS = Array.from({ length: 4993 }, (_, at) => `quantity + ${at} AS c${at}`).join();
 
 /** In every 1,000 rows, one has another id and one another amount. */
 const edited = (type) => `* REPLACE (CASE WHEN id % 1000 = 1 THEN -id ELSE id END AS id,
   (amount + (id % 1000 = 2)::INTEGER)::${type} AS amount)`;
 
-/** The sales as other programs save them. */
+/** The sales as other programs save them. A number at the end divides the rows. */
 export const OTHER_SHAPES = {
   'quoted.csv': [SALES, '*', 'FORMAT csv, FORCE_QUOTE *'],
   'crlf.csv': [SALES, '*', "FORMAT csv, NEW_LINE '\\r\\n'"],
@@ -50,6 +51,8 @@ export const OTHER_SHAPES = {
   'gzip.parquet': [SALES, AS_DOUBLES, 'FORMAT parquet, COMPRESSION gzip'],
   'lz4.parquet': [SALES, AS_DOUBLES, 'FORMAT parquet, COMPRESSION lz4'],
   'folders.parquet': [SALES, AS_DOUBLES, 'FORMAT parquet, PARTITION_BY quantity'],
+  'small-files.parquet': [SALES, AS_DOUBLES, 'FORMAT parquet, ROW_GROUP_SIZE 8192, ROW_GROUPS_PER_FILE 1'],
+  'many-columns.parquet': [SALES, `${AS_DOUBLES}, ${MORE_COLUMNS}`, 'FORMAT parquet', 1000],
 };
 
 const FILES = {
@@ -69,13 +72,13 @@ const FILES = {
 export function tablePath(folder, name, { rows, seed }) {
   const path = resolve(folder, `${rows}-${seed}-${name}`);
   if (existsSync(path)) return path;
-  const [columns, selection, format] = FILES[name];
-  const table = `SELECT ${columns} FROM range(${rows}) AS rows(i), (SELECT ${seed} AS seed)`;
+  const [columns, selection, format, fewer = 1] = FILES[name];
+  const table = `SELECT ${columns} FROM range(${Math.ceil(rows / fewer)}) AS rows(i), (SELECT ${seed} AS seed)`;
   const copy = `COPY (SELECT ${selection} FROM (${table})) TO '${path.replaceAll("'", "''")}.part' (${format})`;
   // In a process of its own, because a child's peak memory starts at the size of its parent.
   const script = `require('@duckdb/node-api').DuckDBInstance.create()
-    .then((instance) => instance.connect()).then((connection) => connection.run(process.argv[1]))`;
-  execFileSync(process.execPath, ['-e', script, copy], { cwd: new URL('..', import.meta.url) });
+    .then((instance) => instance.connect()).then((connection) => connection.run(fs.readFileSync(0, 'utf8')))`;
+  execFileSync(process.execPath, ['-e', script], { input: copy, cwd: new URL('..', import.meta.url) });
   renameSync(`${path}.part`, path);
   return path;
 }
