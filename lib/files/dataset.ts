@@ -85,7 +85,7 @@ async function modelsOf(
   const isWanting = ({ column }: Model) => column.isUntyped && (asked.size === 0 || asked.has(looseName(column.name)));
   for (const origin of later) {
     if (!models.some(isWanting)) break;
-    const part = isOnDisk(origin) ? await Part.open(origin, options, names) : undefined;
+    const part = isOnDisk(origin) ? await Part.open(origin, options, names, first) : undefined;
     if (!part) continue;
     part.bytes.close();
     for (const [at, model] of models.entries()) {
@@ -244,7 +244,8 @@ export class Dataset implements Table {
   private async *parts(): AsyncIterable<[part: Part, position: number]> {
     for (const [at, origin] of this.origins.entries()) {
       this.options.signal?.throwIfAborted();
-      const part = origin === this.first.origin ? this.first : await Part.open(origin, this.options, this.names);
+      const part =
+        origin === this.first.origin ? this.first : await Part.open(origin, this.options, this.names, this.first);
       if (!part) {
         this.notesByPart.set(origin, [{ text: 'The file is empty.' }]);
         continue;
@@ -270,7 +271,7 @@ export class Dataset implements Table {
     const differ = (how: string, file = first.origin.file): ReadError =>
       new ReadError(`Its columns differ from those of ${file}: ${how}.`);
     try {
-      if (part !== first && !first.table.mayHaveMoreColumns && !part.table.mayHaveMoreColumns) {
+      if (part.columns !== first.columns && !first.table.mayHaveMoreColumns && !part.table.mayHaveMoreColumns) {
         const [lacking, extra] = [namesLacking(first, part), namesLacking(part, first)];
         const ways = [lacking.length && `lacks ${listNames(lacking)}`, extra.length && `adds ${listNames(extra)}`];
         if (ways.some(Boolean)) throw differ(`it ${ways.filter(Boolean).join(', and ')}`);

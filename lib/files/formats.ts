@@ -49,12 +49,13 @@ async function formatOf(bytes: Bytes): Promise<Format> {
 
 /**
  * Opens bytes in any format, or gives `undefined` if there are none. `names` are the columns that will be asked for,
- * which help to find a header or a sheet. With none, all will be.
+ * which help to find a header or a sheet. With none, all will be. `sibling` is another table of the same dataset.
  */
 export async function openTable(
   stored: Bytes,
   options: FileOptions,
   names: readonly string[],
+  sibling?: Table,
 ): Promise<Table | undefined> {
   let bytes = stored;
   let format = await formatOf(bytes);
@@ -67,7 +68,7 @@ export async function openTable(
   }
   switch (format) {
     case 'parquet':
-      return (await import('./parquet/parquet-table.js')).openParquet(bytes);
+      return (await import('./parquet/parquet-table.js')).openParquet(bytes, sibling);
     case 'arrow-file':
     case 'arrow-stream':
       return (await import('./arrow/arrow-table.js')).openArrow(bytes, format === 'arrow-file' ? 'file' : 'stream');

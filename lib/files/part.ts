@@ -55,16 +55,23 @@ export class Part {
   ) {
     // Some writers also keep the keys in the files.
     const added = [...origin.partition].filter(([name]) => findColumn(table, name) === undefined);
-    this.columns = [...table.columns, ...added.map(([name, cell]) => pathColumn(name, cell))];
+    // Parts that share a list also share its index of names.
+    this.columns =
+      added.length === 0 ? table.columns : [...table.columns, ...added.map(([name, cell]) => pathColumn(name, cell))];
   }
 
   /** Gives `undefined` for an empty file. */
-  static async open(origin: PartOrigin, options: FileOptions, names: readonly string[]): Promise<Part | undefined> {
+  static async open(
+    origin: PartOrigin,
+    options: FileOptions,
+    names: readonly string[],
+    sibling?: Part,
+  ): Promise<Part | undefined> {
     const bytes = origin.open();
     let part: Part | undefined;
     try {
       const ownNames = names.filter((name) => !origin.partition.has(name));
-      const table = await openTable(bytes, options, ownNames);
+      const table = await openTable(bytes, options, ownNames, sibling?.table);
       if (!table && NEVER_EMPTY.test(origin.file ?? '')) throw new ReadError('The file is empty.');
       part = table && new Part(origin, bytes, table, options);
       return part;

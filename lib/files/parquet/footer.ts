@@ -34,6 +34,8 @@ export interface Footer {
 /** One leaf's pages in one row group. */
 export interface Chunk {
   readonly start: number;
+  /** As stored. Some writers get it wrong, so it is only a hint. */
+  readonly size: number;
   /** Its values and nulls, which in a list are more than its rows. */
   readonly entries: number;
   readonly decodedSize: number;
@@ -56,21 +58,29 @@ export function chunkOf({ rows, chunks }: RowGroup, leaf: Leaf): Chunk {
   if (leaf.depth === 0 ? entries !== rows : entries < rows) {
     throw new Error(`a column has ${entries} values for ${rows} rows`);
   }
-  return { start: startOf(metadata), entries, decodedSize: Number(metadata.field_6) || 0, codec };
+  const [decodedSize, size] = [Number(metadata.field_6) || 0, Number(metadata.field_7) || 0];
+  return { start: startOf(metadata), size, entries, decodedSize, codec };
+}
+
+/** Whether one file ends and another begins between these chunks and the footer. */
+function hasJointAfter(file: Seekable, chunks: RowGroup['chunks'], footerStart: number): boolean {
+  let end = 0;
+  for (const chunk of chunks) {
+    const { field_3: metadata } = unwrapped(chunk);
+    if (metadata) end = Math.max(end, startOf(metadata) + Number(metadata.field_7));
+  }
+  for (let at = end; at < footerStart; at += SEARCH_BYTES) {
+    if (file.slice(at, Math.min(at + SEARCH_BYTES + TAIL_BYTES, footerStart)).includes(MAGIC + MAGIC)) return true;
+  }
+  return false;
 }
 
 /** Of two files that were joined, the second's footer would describe the first's pages, and hide its own. */
 function refuseJoined(file: Seekable, groups: readonly RowGroup[], footerStart: number): void {
-  let end = 0;
-  for (const chunk of groups.at(-1)?.chunks.toReversed() ?? []) {
-    const { field_3: metadata } = unwrapped(chunk);
-    if (metadata) end = Math.max(end, startOf(metadata) + Number(metadata.field_7));
-    if (end >= footerStart) return;
-  }
-  for (let at = end; at < footerStart; at += SEARCH_BYTES) {
-    if (file.slice(at, Math.min(at + SEARCH_BYTES + TAIL_BYTES, footerStart)).includes(MAGIC + MAGIC)) {
-      throw new ReadError('This is several Parquet files joined into one. Pass them separately.');
-    }
+  const chunks = groups.at(-1)?.chunks ?? [];
+  // The last chunk mostly lies last, which saves decoding the others.
+  if (hasJointAfter(file, chunks.slice(-1), footerStart) && hasJointAfter(file, chunks, footerStart)) {
+    throw new ReadError('This is several Parquet files joined into one. Pass them separately.');
   }
 }
 
@@ -81,14 +91,14 @@ function withWrappedStructs(footer: Uint8Array): Uint8Array {
   return size === MALFORMED ? footer : wrapped.subarray(0, size);
 }
 
-export function readFooter(file: Seekable): Footer {
+export function readFooter(file: Seekable, likely?: Schema): Footer {
   const end = file.size - TAIL_BYTES;
   const tail = file.slice(Math.max(end, 0), file.size);
   if (tail.toString('latin1', 4) !== MAGIC) throw new Error('it has no footer');
   const start = end - checkCount(tail.readUInt32LE(), end, "the footer's length");
   const footer = withWrappedStructs(file.slice(start, end));
   const [{ field_2: elements, field_3: stated, field_4: rowGroups }] = decodeStruct<FileMetaData>(footer);
-  const schema = schemaOf(elements);
+  const schema = schemaOf(elements, likely);
   const groups = rowGroups
     .map(({ field_1: chunks, field_3: rows }) => ({ chunks, rows: checkCount(rows, MOST, "a row group's length") }))
     .filter(({ rows }) => rows > 0);

@@ -1,14 +1,22 @@
+import { info } from '../../kernels/backend.js';
 import type { Bytes, Seekable } from '../bytes.js';
 import { damaged } from '../read-error.js';
 import { inColumn } from '../stored/faults.js';
+import { USUAL_THREADS } from '../stored/pool.js';
 import { BATCH_ROWS, rowsOfBatch } from '../stored/vector.js';
 import type { BatchColumn, ReadRequest, Table, TableBatch, TableColumn } from '../table.js';
 import { ColumnReader } from './column-reader.js';
 import { type Footer, type RowGroup, readFooter } from './footer.js';
-import type { Field, ParquetColumn } from './schema.js';
+import type { Schema } from './schema.js';
 
-/** The pages that are decompressed ahead, over all columns. */
-const BYTES_AHEAD = 1 << 22;
+const USUAL_PAGE_BYTES = 1 << 20;
+const MOST_BYTES_AHEAD = 1 << 24;
+
+/** Of each leaf: a page for each thread of Node's pool that has a core. More would only be fresh memory to touch. */
+function bytesAheadOf(leafCount: number): number {
+  const pages = Math.min(Math.max(info().threads, 2), USUAL_THREADS);
+  return Math.min(pages * USUAL_PAGE_BYTES, MOST_BYTES_AHEAD / leafCount);
+}
 
 /** Row groups that are read as one. */
 interface Span {
@@ -30,20 +38,18 @@ function spansOf(groups: readonly RowGroup[], mostRows: number): Span[] {
 
 class ParquetTable implements Table {
   readonly columns: readonly TableColumn[];
-  private readonly root: Field;
+  readonly schema: Schema;
   private readonly rowCount: number;
   readonly chunks: readonly number[];
   readonly notes = [];
-  private readonly stored: readonly ParquetColumn[];
   private readonly groups: readonly RowGroup[];
 
   constructor(
     private readonly file: Seekable,
     { schema, rowCount, groups }: Footer,
   ) {
-    this.stored = schema.stored;
+    this.schema = schema;
     this.columns = schema.columns;
-    this.root = schema.root;
     this.rowCount = rowCount;
     this.groups = groups;
     this.chunks = groups.map(({ rows }) => rows);
@@ -57,10 +63,11 @@ class ParquetTable implements Table {
 
   async *batches(request: ReadRequest): AsyncIterable<TableBatch> {
     const { columns: requests, transient = false, details = false, joinsChunks } = request;
-    const { file, root, groups, stored } = this;
+    const { file, groups } = this;
+    const { root, stored } = this.schema;
     const indices = [...new Set(requests.map(({ index }) => index))];
     const leafCount = indices.reduce((total, index) => total + stored[index].field.leaves.length, 0);
-    const plan = { file, root, groups, transient, details, bytesAhead: BYTES_AHEAD / leafCount };
+    const plan = { file, root, groups, transient, details, bytesAhead: bytesAheadOf(leafCount) };
     const readers = new Map<number, ColumnReader>();
     for (const index of indices)
       readers.set(index, await this.inColumn(index, () => new ColumnReader(stored[index], plan)));
@@ -90,10 +97,10 @@ class ParquetTable implements Table {
   }
 }
 
-export async function openParquet(bytes: Bytes): Promise<Table> {
+export async function openParquet(bytes: Bytes, sibling?: Table): Promise<Table> {
   const file = await bytes.seekable();
   try {
-    return new ParquetTable(file, readFooter(file));
+    return new ParquetTable(file, readFooter(file, sibling instanceof ParquetTable ? sibling.schema : undefined));
   } catch (error) {
     throw damaged('Parquet', error);
   }

@@ -33,6 +33,8 @@ export interface ParquetColumn extends StoredColumn {
 }
 
 export interface Schema {
+  /** What it was made from, if the addon left its elements as bytes. */
+  readonly bytes?: Buffer;
   readonly root: Field;
   readonly stored: readonly ParquetColumn[];
   readonly columns: readonly TableColumn[];
@@ -84,20 +86,18 @@ function parquetColumnsOf({ children }: Field, outerPath: readonly string[] = []
   });
 }
 
-/** No byte reads as this. */
-const BETWEEN_ELEMENTS = '\u0100';
+/** Wrapped elements lie in one stretch, with their lengths between them. */
+function bytesOfAll(elements: readonly Wrapped<SchemaElement>[]): Buffer | undefined {
+  const [first, last] = [elements[0], elements.at(-1)];
+  if (!(first instanceof Uint8Array && last instanceof Uint8Array)) return undefined;
+  return Buffer.from(first.buffer, first.byteOffset, last.byteOffset + last.length - first.byteOffset);
+}
 
-let last: { readonly text: string; readonly schema: Schema } | undefined;
-
-/** The files of a folder mostly have one schema, which is then worked out once. */
-export function schemaOf(elements: readonly Wrapped<SchemaElement>[]): Schema {
-  const text = elements.every((element) => element instanceof Uint8Array)
-    ? elements.map((element) => bytesOf(element).toString('latin1')).join(BETWEEN_ELEMENTS)
-    : undefined;
-  if (last !== undefined && last.text === text) return last.schema;
+/** The files of a folder mostly have one schema, so that `likely` need not be worked out again. */
+export function schemaOf(elements: readonly Wrapped<SchemaElement>[], likely?: Schema): Schema {
+  const bytes = bytesOfAll(elements);
+  if (bytes && likely?.bytes?.equals(bytes)) return likely;
   const root = rootOf(elements.map(unwrapped));
   const stored = parquetColumnsOf(root);
-  const schema = { root, stored, columns: tableColumns(stored) };
-  if (text !== undefined) last = { text, schema };
-  return schema;
+  return { bytes, root, stored, columns: tableColumns(stored) };
 }

@@ -2,7 +2,7 @@
 
 import { nodeModule } from '../../host.js';
 
-const USUAL_THREADS = 4;
+export const USUAL_THREADS = 4;
 
 let isOurs = false;
 

@@ -7,6 +7,8 @@ import { fixture, open } from './support.mjs';
 const { wrapStructsKernel } = load('./dist/kernels/native/pages.js');
 const { MALFORMED } = load('./dist/kernels/interface/pages.js');
 const { decodeStruct, unwrapped } = load('./dist/files/parquet/thrift.js');
+const { memoryBytes } = load('./dist/files/bytes.js');
+const { openParquet } = load('./dist/files/parquet/parquet-table.js');
 const { routing } = load('./dist/kernels/backend.js');
 
 const ROUNDS = 100 * Number(process.env.SAMEBITS_TEST_EFFORT ?? 1);
@@ -81,12 +83,11 @@ onEveryBackend("the structs of Parquet's footer", () => {
   });
 });
 
-it("a file does not take the last one's schema if a single byte differs", async () => {
+it("a file does not take its sibling's schema if a single byte differs", async () => {
   const original = fixture('writers/plain.parquet');
   const renamed = Buffer.from(original.toString('latin1').replaceAll('dense', 'tense'), 'latin1');
-  const names = [];
-  for (const bytes of [original, original, renamed, original]) {
-    names.push((await open('.parquet', bytes)).columns[1].name);
-  }
-  expect(names).toEqual(['dense', 'dense', 'tense', 'dense']);
+  const sibling = await open('.parquet', original);
+  const tables = await Promise.all([original, renamed].map((bytes) => openParquet(memoryBytes(bytes), sibling)));
+  expect(tables.map(({ columns }) => columns[1].name)).toEqual(['dense', 'tense']);
+  expect(tables[0].columns === sibling.columns).toBe(routing.isNative);
 });
