@@ -46,7 +46,7 @@ export class ColumnReader {
       (leaf, l) => new LeafReader(leaf, new PageQueue(file, leaf, this.chunks[l], bytesAhead)),
     );
     this.nested = type.kind === 'json' ? new NestedReader(field, this.leaves) : undefined;
-    this.memory = transient ? new BatchMemory() : undefined;
+    this.memory = transient ? new BatchMemory('transient') : undefined;
   }
 
   /** Begins the row groups from `first` up to `end`, and returns about how many bytes all of them would take. */

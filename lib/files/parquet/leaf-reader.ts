@@ -9,7 +9,7 @@ import {
 } from '../../kernels/native/pages.js';
 import { bytesFor } from '../../kernels/rows/bitmap.js';
 import { Reusable } from '../stored/reusable.js';
-import { BATCH_ROWS, NO_BYTES, type Vector, viewAs } from '../stored/vector.js';
+import { BATCH_ROWS, bytesOf, NO_BYTES, type Vector, viewAs } from '../stored/vector.js';
 import { BatchTexts, ID_BYTES } from './batch-texts.js';
 import { toPlain } from './encodings.js';
 import { Int96Times } from './int96.js';
@@ -20,6 +20,9 @@ import { checkCount, Encoding, Physical } from './thrift.js';
 import { UNTYPED } from './types.js';
 
 const LENGTH_BYTES = 4;
+const LONGEST_KNOWN_DICTIONARY = 1 << 12;
+const MOST_KNOWN_DICTIONARIES = 128;
+const VECTOR_ALIGNMENT = 8;
 const BOOLEANS: Packed = { bytes: Uint8Array.of(0, 1), size: 1 };
 
 /** The values of a page, or the entries of a dictionary. */
@@ -58,6 +61,9 @@ export class BatchMemory {
   readonly validity = new Reusable();
   readonly texts = new Reusable();
   readonly offsets = new Reusable();
+
+  /** A transient batch is not used once the next is read, so it may also lie in a page. */
+  constructor(readonly life: 'transient' | 'kept' = 'kept') {}
 }
 
 /** Where the levels of each entry go, for a leaf in a list. */
@@ -77,6 +83,7 @@ export class LeafReader {
     dictionary: new Reusable(),
   };
   private dictionary: Entries | undefined;
+  private readonly knownDictionaries = new Map<string, Vector>();
   /** The entries that the current page still has. */
   private left = 0;
   private repetitions = runsOf(NO_BYTES, 0);
@@ -95,7 +102,7 @@ export class LeafReader {
   /** The next entries. */
   async read(length: number, memory: BatchMemory, levels?: EntryLevels): Promise<Vector> {
     const { leaf } = this;
-    const bytes = memory.values.take(length * (this.size || ID_BYTES));
+    let bytes = memory.values.take(length * (this.size || ID_BYTES));
     const bitmap = memory.validity.take(bytesFor(length));
     const texts = new BatchTexts(length, memory);
     let nulls = 0;
@@ -105,7 +112,9 @@ export class LeafReader {
       if (levels !== undefined) this.readLevels(start, end, levels);
       const present = this.readValidity(this.definitions, start, end, bitmap);
       const rows = { start, end, validity: present < end - start ? bitmap : undefined };
-      this.placeValues(present, rows, bytes, texts);
+      const inPage = present === length && memory.life === 'transient' ? this.valuesInPage(length) : undefined;
+      if (inPage === undefined) this.placeValues(present, rows, bytes, texts);
+      else bytes = inPage;
       nulls += end - start - present;
       this.left -= end - start;
       start = end;
@@ -131,6 +140,16 @@ export class LeafReader {
     return present;
   }
 
+  /** The page's next values where they lie, if a vector may start there. */
+  private valuesInPage(count: number): Uint8Array | undefined {
+    const { entries, place, size } = this;
+    if (typeof place !== 'number' || size === 0 || place + count > countOf(entries)) return undefined;
+    const bytes = entries.bytes.subarray(place * size, (place + count) * size);
+    if (bytes.byteOffset % VECTOR_ALIGNMENT !== 0) return undefined;
+    this.place = place + count;
+    return bytes;
+  }
+
   private placeValues(count: number, rows: Stretch, to: Uint8Array, texts: BatchTexts): void {
     const { entries, place } = this;
     if (typeof place !== 'number') {
@@ -153,10 +172,21 @@ export class LeafReader {
   /** It outlasts the bytes of its page. One of texts goes to the caller, and so also outlasts the next dictionary. */
   private dictionaryOf({ values, entries }: Page): Entries {
     const { leaf, memory } = this;
-    if (this.size === 0) return plainTexts(values, entries, leaf, new Reusable());
+    if (this.size === 0) return this.textDictionaryOf(values, entries);
     const copy = memory.copy.take(values.length);
     copy.set(values);
     return plainValues(copy, entries, leaf, memory.dictionary);
+  }
+
+  /** Row groups often repeat a short one. As the same object, its keys are looked up once. */
+  private textDictionaryOf(page: Uint8Array, count: number): Vector {
+    const { leaf, knownDictionaries: known } = this;
+    const text = page.length <= LONGEST_KNOWN_DICTIONARY ? bytesOf(page).toString('latin1') : undefined;
+    const earlier = text === undefined ? undefined : known.get(text);
+    if (earlier?.length === count) return earlier;
+    const dictionary = plainTexts(page, count, leaf, new Reusable());
+    if (text !== undefined && known.size < MOST_KNOWN_DICTIONARIES) known.set(text, dictionary);
+    return dictionary;
   }
 
   private open(page: Page): void {

@@ -4,14 +4,19 @@ import { nodeModule } from '../../host.js';
 import type { Seekable } from '../bytes.js';
 import { ReadError } from '../read-error.js';
 import { ahead, type Codec, decompress, discard } from '../stored/codecs.js';
-import { Reusable } from '../stored/reusable.js';
+import type { Reusable } from '../stored/reusable.js';
 import { NO_BYTES } from '../stored/vector.js';
+import { ChunkBytes } from './chunk-bytes.js';
 import type { Chunk } from './footer.js';
 import type { Leaf } from './schema.js';
 import { checkCount, decodeStruct, Encoding, type PageHeader, PageType } from './thrift.js';
 
 const USUAL_HEADER = 1 << 9;
 const LONGEST_HEADER = 1 << 24;
+/** More would leave the cache before it is used. */
+const LONGEST_READ = 1 << 20;
+/** A leaf of fewer bytes would only wait for the pool. */
+const SHORTEST_POOLED = 1 << 18;
 const MOST_PAGES_AHEAD = 32;
 /** A page that is ready at once gains nothing by waiting, and leaves the cache. So its bytes count many times. */
 const WEIGHT_OF_READY = 8;
@@ -31,19 +36,18 @@ export interface Page {
 interface StoredPage {
   readonly header: PageHeader;
   readonly chunk: Chunk;
-  readonly start: number;
+  readonly body: Uint8Array;
+  readonly memory: Reusable;
   readonly entries: number;
   readonly startsChunk: boolean;
 }
 
-const headerBytes = new Reusable();
-
 /** A header does not say how long it is, and its statistics can be of any length. */
-function readHeader(file: Seekable, start: number): [PageHeader, number] {
-  const most = Math.min(checkCount(file.size - start, file.size, 'the room for a page'), LONGEST_HEADER);
+function readHeader(source: ChunkBytes, start: number, wanted: number): [PageHeader, number] {
+  const { fileSize } = source;
+  const most = Math.min(checkCount(fileSize - start, fileSize, 'the room for a page'), LONGEST_HEADER);
   for (let size = USUAL_HEADER; ; size *= 32) {
-    const bytes = (size === USUAL_HEADER ? headerBytes : new Reusable()).take(Math.min(size, most));
-    file.readInto(bytes, start);
+    const bytes = source.take(start, Math.min(size, most), wanted);
     try {
       return decodeStruct<PageHeader>(bytes);
     } catch (error) {
@@ -52,21 +56,28 @@ function readHeader(file: Seekable, start: number): [PageHeader, number] {
   }
 }
 
-function* storedPages(file: Seekable, chunks: readonly Chunk[]): Generator<StoredPage, undefined> {
+/** A chunk of up to `longestRead` bytes is read at once, and a longer one by pages, each with the next header. */
+function* storedPages(
+  source: ChunkBytes,
+  chunks: readonly Chunk[],
+  longestRead: number,
+): Generator<StoredPage, undefined> {
   for (const chunk of chunks) {
+    const wanted = chunk.size <= longestRead ? chunk.size + USUAL_HEADER : 0;
     for (let at = chunk.start, left = chunk.entries; left > 0; ) {
-      const [header, headerSize] = readHeader(file, at);
+      const [header, headerSize] = readHeader(source, at, wanted);
       const { field_1: type, field_3: size, field_5: first, field_7: dictionary, field_8: second } = header;
       const startsChunk = at === chunk.start;
       const start = at + headerSize;
-      at = start + checkCount(size, file.size - start, "a page's size");
+      at = start + checkCount(size, source.fileSize - start, "a page's size");
       if (type === PageType.Index) continue;
       if (type === PageType.Dictionary && !startsChunk) throw new Error('a dictionary page is out of place');
       const details = type === PageType.Dictionary ? dictionary : type === PageType.DataV2 ? second : first;
       const most = type === PageType.Dictionary ? 2 ** 31 : left;
       const entries = checkCount(details?.field_1, most, "the number of a page's values");
       if (type !== PageType.Dictionary) left -= entries;
-      yield { header, chunk, start, entries, startsChunk };
+      const body = source.take(start, size, size + USUAL_HEADER);
+      yield { header, chunk, body, memory: source.memory, entries, startsChunk };
     }
   }
 }
@@ -102,12 +113,7 @@ function contentsOf(header: PageHeader, codec: Chunk['codec'], body: Uint8Array)
   return isCompressed ? decompress(codec, body.subarray(start), size - start) : body.subarray(start);
 }
 
-function pageOf(
-  { header, entries, startsChunk }: StoredPage,
-  body: Uint8Array,
-  contents: Uint8Array,
-  leaf: Leaf,
-): Page {
+function pageOf({ header, body, entries, startsChunk }: StoredPage, contents: Uint8Array, leaf: Leaf): Page {
   const { field_1: type, field_5: first, field_8: second } = header;
   const isDictionary = type === PageType.Dictionary;
   let encoding = Encoding.Plain;
@@ -134,11 +140,18 @@ function pageOf(
 
 interface Pending {
   readonly stored: StoredPage;
-  readonly memory: Reusable;
-  readonly body: Uint8Array;
   readonly contents: ReturnType<Codec>;
   /** What it counts for against the bytes that are read ahead. */
   readonly weight: number;
+}
+
+/** With `prefersHere`, Snappy runs on this thread unless the page is very large. */
+function pendingOf(stored: StoredPage, prefersHere: boolean): Pending {
+  const { header, body, chunk } = stored;
+  const contents = contentsOf(header, prefersHere && chunk.codec === 'snappy' ? 'snappyHere' : chunk.codec, body);
+  const isReady = ArrayBuffer.isView(contents);
+  const weight = Math.max(body.length, Number(header.field_2) || 0) * (isReady ? WEIGHT_OF_READY : 1);
+  return { stored, contents: isReady ? contents : ahead(contents), weight };
 }
 
 /** Whether work is still not done once the event loop has heard from the pool. */
@@ -153,34 +166,36 @@ function isLate(work: Promise<unknown>): Promise<boolean> {
 export class PageQueue {
   private readonly stored: Generator<StoredPage, undefined>;
   private readonly pending: Pending[] = [];
-  private readonly spare: Reusable[] = [];
-  private inUse: { readonly contents: Uint8Array; readonly memory: Reusable } | undefined;
+  private readonly source: ChunkBytes;
+  private readonly isShort: boolean;
+  /** The contents of the last page, if a codec made them. */
+  private decompressed: Uint8Array = NO_BYTES;
   private pendingBytes = 0;
 
   constructor(
-    private readonly file: Seekable,
+    file: Seekable,
     private readonly leaf: Leaf,
     chunks: readonly Chunk[],
     private readonly bytesAhead: number,
   ) {
-    this.stored = storedPages(file, chunks);
+    this.isShort = chunks.reduce((total, { decodedSize }) => total + decodedSize, 0) < SHORTEST_POOLED;
+    this.source = new ChunkBytes(file);
+    this.stored = storedPages(this.source, chunks, Math.min(bytesAhead, LONGEST_READ));
     this.readAhead();
   }
 
   /** The next page, whose bytes last until the one after it is asked for. */
   async next(): Promise<Page> {
-    if (this.inUse !== undefined) {
-      const { contents, memory } = this.inUse;
-      if (!memory.holds(contents)) discard(contents);
-      this.spare.push(memory);
-    }
+    discard(this.decompressed);
     if (this.pending.length === 0 && !this.readOne()) throw new Error('a column has too few pages');
-    const { stored, memory, body, contents, weight } = this.pending.shift() as Pending;
+    const { stored, contents, weight } = this.pending.shift() as Pending;
     this.pendingBytes -= weight;
+    this.source.releaseUpTo(stored.memory);
     this.readAhead();
     if (stored.chunk.codec === 'snappy' && contents instanceof Promise && (await isLate(contents))) this.helpPool();
-    this.inUse = { contents: await contents, memory };
-    return pageOf(stored, body, this.inUse.contents, this.leaf);
+    const bytes = await contents;
+    this.decompressed = stored.memory.holds(bytes) ? NO_BYTES : bytes;
+    return pageOf(stored, bytes, this.leaf);
   }
 
   private readAhead(): void {
@@ -190,31 +205,20 @@ export class PageQueue {
   private readOne(): boolean {
     const { value: stored } = this.stored.next();
     if (stored === undefined) return false;
-    this.queue(this.read(stored, stored.chunk.codec));
+    this.queue(pendingOf(stored, this.isShort));
     return true;
   }
 
-  /** Decompresses a further page on this thread, unless it is very large. Only what the pool gets has weight. */
+  /** Decompresses a further page on this thread. Only what the pool gets has weight. */
   private helpPool(): void {
     const { value: stored } = this.stored.next();
     if (stored === undefined) return;
-    const { codec } = stored.chunk;
-    const page = this.read(stored, codec === 'snappy' ? 'snappyHere' : codec);
+    const page = pendingOf(stored, true);
     this.queue(page.contents instanceof Promise ? page : { ...page, weight: 0 });
   }
 
   private queue(page: Pending): void {
     this.pending.push(page);
     this.pendingBytes += page.weight;
-  }
-
-  private read(stored: StoredPage, codec: Chunk['codec']): Pending {
-    const memory = this.spare.pop() ?? new Reusable({ willVary: true });
-    const body = memory.take(stored.header.field_3);
-    this.file.readInto(body, stored.start);
-    const contents = contentsOf(stored.header, codec, body);
-    const isReady = ArrayBuffer.isView(contents);
-    const weight = Math.max(body.length, Number(stored.header.field_2) || 0) * (isReady ? WEIGHT_OF_READY : 1);
-    return { stored, memory, body, contents: isReady ? contents : ahead(contents), weight };
   }
 }

@@ -39,13 +39,19 @@ it.each([
 it('large Snappy pages do not pile up behind a late pool', async () => {
   stubTurns(atOnce);
   const [size, count] = [1 << 24, 7];
-  const file = memoryBytes(pageOfZeros(size));
+  const page = pageOfZeros(size);
+  const file = memoryBytes(Buffer.concat(Array(count).fill(page)));
   const reads = vi.spyOn(file, 'readInto');
-  const chunks = Array(count).fill({ start: 0, entries: 1, codec: 'snappy' });
+  const chunks = Array.from({ length: count }, (_, at) => ({
+    start: at * page.length,
+    entries: 1,
+    decodedSize: size,
+    codec: 'snappy',
+  }));
   const pages = new PageQueue(file, { depth: 0, definition: 0 }, chunks, size / 4);
   for (let taken = 1; taken <= count; taken++) {
     expect((await pages.next()).values.length).toBe(size);
-    const bodies = reads.mock.calls.filter(([, start]) => start > 0).length;
+    const bodies = reads.mock.calls.filter(([, start]) => start % page.length > 0).length;
     expect(bodies - taken).toBeLessThanOrEqual(2);
   }
 });
