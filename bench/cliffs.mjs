@@ -6,6 +6,7 @@ import { samebits } from './harness/library.mjs';
 import { machine } from './harness/machine.mjs';
 import { lengthOf } from './harness/sizes.mjs';
 import { EFFORT, inProcess, race } from './harness/timing.mjs';
+import { ODD_CALLS } from './sweep/odd-calls.mjs';
 import { OPERATIONS } from './sweep/operations.mjs';
 import { SHAPES } from './sweep/shapes.mjs';
 
@@ -75,14 +76,29 @@ async function measure(size) {
     usual.set(operation, { contestant, seconds: glance(contestant, 10 * GLANCE) });
   }
   const results = [];
+  const record = (name, shape, seconds) =>
+    results.push({
+      cells: [name, shape, size, ...seconds.map((each) => rounded((each * 1e9) / n))],
+      ratio: seconds[0] / seconds[1],
+    });
   for (const [shape, make] of shapes) {
     const pair = pairOf(make);
     for (const operation of chosenFor(shape)) {
       const seconds = await timeBeside(usual.get(operation), pair, operation, n).catch(ignoreRefusal);
-      if (seconds === undefined) continue;
-      const cells = [operation.name, shape, size, ...seconds.map((each) => rounded((each * 1e9) / n))];
-      results.push({ cells, ratio: seconds[0] / seconds[1] });
+      if (seconds !== undefined) record(operation.name, shape, seconds);
     }
+  }
+  for (const { name, shape, prepare } of ODD_CALLS) {
+    if (!hasWords(`${name} ${shape}`.toLowerCase())) continue;
+    record(
+      name,
+      shape,
+      await race(
+        prepare(n).map((call) => inProcess(call)),
+        n,
+        RACE,
+      ),
+    );
   }
   return results;
 }
@@ -93,6 +109,10 @@ if (list) {
     operations.map(({ name }) => name),
   );
   printList('Shapes', Object.keys(SHAPES));
+  printList(
+    'Odd calls',
+    ODD_CALLS.map(({ name, shape }) => `${name} ${shape}`),
+  );
 } else {
   const results = [];
   for (const size of sizes) results.push(...(await measure(size)));

@@ -17,7 +17,7 @@ const withPlaces = (places) => (n, seed) => {
   );
 };
 
-function inChunks(length) {
+export function inChunks(length) {
   return (n, seed) => {
     const chunks = Array.from({ length: Math.ceil(n / length) }, (_, k) => Math.min(length, n - k * length));
     return column(doubles(n, seed), { chunks });
