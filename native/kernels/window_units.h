@@ -78,18 +78,33 @@ constexpr size_t kMostWindowLimbs = 4;
 struct WindowLimbs {
   const double* arrays[kMostWindowLimbs];
   size_t count;
+};
 
-  SAMEBITS_INLINE FixedInteger<3> unitsAt(size_t row) const {
-    // An integer added to this double is added to its bits. Unlike a cast, that is defined for whatever a buffer holds.
-    constexpr double kShifter = 0x1.8p52;
-    uint64_t limbs[kMostWindowLimbs] = {};
-    SAMEBITS_UNROLL
-    for (size_t k = 0; k < kMostWindowLimbs; ++k)
-      if (k < count) limbs[k] = bitCast<uint64_t>(arrays[k][row] + kShifter) - bitCast<uint64_t>(kShifter);
-    uint64_t upper = limbs[2] + (limbs[3] << 32);
-    if (count == 2) upper = -(limbs[1] >> 63);
-    return {{limbs[0] + (limbs[1] << 32), upper, -(upper >> 63)}};
+// Up to a tile of rows as integers of 128 bits.
+class WindowUnits {
+ public:
+  void read(const WindowLimbs& limbs, size_t row, size_t count) {
+    static constexpr double kZeros[kTileLength] = {};
+    const auto limbsAt = [&](size_t k) { return k < limbs.count ? limbs.arrays[k] + row : kZeros; };
+    const double *const first = limbsAt(0), *const second = limbsAt(1), *const third = limbsAt(2),
+                        *const last = limbsAt(3);
+    for (size_t i = 0; i < count; ++i) {
+      lows_[i] = integerOf(first[i]) + (integerOf(second[i]) << 32);
+      highs_[i] = integerOf(third[i]) + (integerOf(last[i]) << 32) - (integerOf(second[i]) >> 63);
+    }
   }
+
+  SAMEBITS_INLINE FixedInteger<3> operator[](size_t i) const { return {{lows_[i], highs_[i], -(highs_[i] >> 63)}}; }
+
+ private:
+  // An integer added to this double is added to its bits. Unlike a cast, that is defined for whatever a buffer holds.
+  static constexpr double kShifter = 0x1.8p52;
+
+  SAMEBITS_INLINE static uint64_t integerOf(double limb) {
+    return bitCast<uint64_t>(limb + kShifter) - bitCast<uint64_t>(kShifter);
+  }
+
+  alignas(64) uint64_t lows_[kTileLength], highs_[kTileLength];
 };
 
 template <bool kIsSpread>
@@ -107,6 +122,9 @@ class UnitWindows {
 
   void run() {
     while (tile_.advance()) {
+      moveTo({tile_.first, tile_.row});
+      entering_.read(limbs_, tile_.row, tile_.count);
+      leaving_.read(limbs_, tile_.first, tile_.leaving);
       for (size_t first = 0; first < tile_.count; first += kBatch)
         runBatch(first, std::min(kBatch, tile_.count - first));
       tile_.blankShortWindows();
@@ -151,21 +169,35 @@ class UnitWindows {
     }
   }
 
+  void passAll(Range rows, uint64_t direction) {
+    for (size_t row = rows.start, count; row < rows.end; row += count) {
+      count = std::min(kTileLength, rows.end - row);
+      entering_.read(limbs_, row, count);
+      for (size_t i = 0; i < count; ++i) pass(totals_, entering_[i], direction);
+    }
+  }
+
+  void moveTo(Range rows) {
+    if (rows.start >= rows_.end) totals_ = {}, rows_ = {rows.start, rows.start};
+    passAll({rows_.end, rows.end}, kEnters);
+    passAll({rows_.start, rows.start}, kLeaves);
+    rows_ = rows;
+  }
+
   // It works on copies, which can stay in registers.
   __attribute__((noinline)) void slide(size_t first, size_t length, uint64_t (*__restrict dividends)[kBatch]) {
     Totals totals = totals_;
-    Range held = rows_;
+    size_t start = rows_.start;
     for (size_t i = 0; i < length; ++i) {
-      const Range rows = tile_.windowAt(first + i);
-      if (rows.start >= held.end) totals = {}, held = {rows.start, rows.start};
-      for (; held.end < rows.end; ++held.end) pass(totals, limbs_.unitsAt(held.end), kEnters);
-      for (; held.start < rows.start; ++held.start) pass(totals, limbs_.unitsAt(held.start), kLeaves);
+      pass(totals, entering_[first + i], kEnters);
+      for (const size_t next = tile_.startAt(first + i); start < next; ++start)
+        pass(totals, leaving_[start - tile_.first], kLeaves);
       const Dividend dividend = dividendOf(totals, tile_.counts[first + i]);
       SAMEBITS_UNROLL
       for (size_t k = 0; k < kDividendWords; ++k) dividends[k][i] = dividend.words[k];
     }
     totals_ = totals;
-    rows_ = held;
+    rows_ = {start, tile_.row + first + length};
   }
 
   // NaN where the rounding is not decided.
@@ -205,22 +237,29 @@ class UnitWindows {
   const WindowJob& job_;
   const WindowLimbs limbs_;
   WindowTile tile_;
+  WindowUnits entering_, leaving_;
   Range rows_ = {0, 0};
   Totals totals_;
 };
+
+// Either carry may be null.
+template <bool kIsSpread>
+void slideUnits(const WindowJob& job, const WindowLimbs& limbs, Range part, const uint32_t* before, size_t rowBefore,
+                uint32_t* after) {
+  UnitWindows<kIsSpread> windows(job, limbs, part);
+  if (before) windows.restore(before, rowBefore);
+  windows.run();
+  if (after) windows.save(after);
+}
 
 // `carry` is null if the range is all the rows.
 inline void windowMomentsOfUnits(const WindowJob& job, const WindowLimbs& limbs, Range range, uint32_t* carry) {
   constexpr size_t kCost = 60;
   uint32_t carried[kWindowCarryWords];
   if (carry) std::copy_n(carry, kWindowCarryWords, carried);
+  const auto slide = job.isSpread() ? slideUnits</*kIsSpread=*/true> : slideUnits</*kIsSpread=*/false>;
   forWindowParts(job, range, kCost, [&](Range part) {
-    const auto slide = [&](auto windows) {
-      if (carry && range.start > 0) windows.restore(carried, range.start - 1);
-      windows.run();
-      if (carry && part.end == range.end) windows.save(carry);
-    };
-    job.isSpread() ? slide(UnitWindows</*kIsSpread=*/true>(job, limbs, part))
-                   : slide(UnitWindows</*kIsSpread=*/false>(job, limbs, part));
+    slide(job, limbs, part, carry && range.start > 0 ? carried : nullptr, range.start - 1,
+          part.end == range.end ? carry : nullptr);
   });
 }
