@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/decimal_extremes.h"
+#include "kernels/decimal_products.h"
 #include "kernels/decimal_sum.h"
 #include "kernels/exact.h"
 #include "kernels/exact_groups.h"
@@ -128,8 +129,17 @@ inline double decimalSum(Call& call) {
   return column.pieces->decimals.words;
 }
 
+inline double decimalProducts(Call& call) {
+  const Range range = boundedRange(call);
+  const Column& x = takeDecimals(call, range);
+  const Column* const y = call.flag() ? &takeDecimals(call, range) : nullptr;
+  for (const Column* column : {&x, y})
+    call.require(!column || column->pieces->decimals.words == kMultipliedWords, "decimals of 128 bits");
+  return giveTotal(call, decimalProducts(x, y, range));
+}
+
 constexpr Kernel kExactKernels[] = {
-    {"exactSum", exactSum},     {"exactTotal", exactTotal},     {"exactGroupTotals", exactGroupTotals},
-    {"takeSpills", takeSpills}, {"roundMoments", roundMoments}, {"decimalExtreme", decimalExtreme},
-    {"decimalSum", decimalSum},
+    {"exactSum", exactSum},     {"exactTotal", exactTotal},           {"exactGroupTotals", exactGroupTotals},
+    {"takeSpills", takeSpills}, {"roundMoments", roundMoments},       {"decimalExtreme", decimalExtreme},
+    {"decimalSum", decimalSum}, {"decimalProducts", decimalProducts},
 };

@@ -93,6 +93,7 @@ add('argMax', 'cents, where', (api, a, using) => api.argMax(cents(a), using({ wh
 const wideDecimals = ({ x }) =>
   decimalColumn(new Uint32Array(x.buffer, 0, 4 * (x.length >> 1)), { scale: 18, words: 4 });
 add('sum', 'wide decimals', (api, a, using) => api.sum(wideDecimals(a), using({})));
+add('correlation', 'wide decimals', (api, a, using) => api.correlation(wideDecimals(a), wideDecimals(a), using({})));
 add('max', 'wide decimals', (api, a, using) => api.max(wideDecimals(a), using({})));
 add('product', 'wide decimals', (api, a, using) => api.product(wideDecimals(a), using({})));
 add('cumsum', 'cents', (api, a, using) => api.cumsum(cents(a), using({})));

@@ -1,13 +1,16 @@
 import { expect, it } from 'vitest';
 import { decimals as vectorOfUnits } from '../exact/data.mjs';
+import { modelledDecimals, statisticsOf } from '../exact/statistics-model.mjs';
 import { onEveryBackend } from '../support/backends.mjs';
+import { powerOfTwo } from '../support/bits.mjs';
 import { sameBitsEverywhere } from '../support/checks.mjs';
 import { expectError } from '../support/errors.mjs';
 import { arrow } from '../support/kinds.mjs';
 import { seededRandom } from '../support/random.mjs';
 import { load, samebits } from '../support/samebits.mjs';
 
-const { argMax, argMin, decimals, expr, groupBy, max, mean, min, sum } = samebits;
+const { argMax, argMin, decimals, dot, expr, groupBy, max, mean, min, sum, variance } = samebits;
+const EXACT = { order: 'exact' };
 const { decimalColumn } = load('./dist/input/typed-column.js');
 
 function columnOfUnits(units, words, scale) {
@@ -166,6 +169,44 @@ sameBitsEverywhere('the total of decimals of each width', function* () {
   const validity = new Uint8Array(375);
   for (const [row, each] of units.entries()) validity[row >> 3] |= Number(each !== null) << (row & 7);
   yield ['values under nulls', () => sum(decimalColumn(values, { scale: 0, validity })), Number(totalOf(units))];
+});
+
+sameBitsEverywhere('the products of decimals of 128 bits', function* () {
+  const random = seededRandom(24);
+  const wide = () =>
+    BigInt.asIntN(
+      128,
+      random.integers(2, BigUint64Array).reduce((a, b) => (a << 64n) | b),
+    );
+  for (const [kind, draw] of [
+    ['any', () => wide() >> BigInt(random.integer(0, 127))],
+    ['the greatest', () => 2n ** 127n - 1n - BigInt(random.integer(0, 1))],
+    ['the least', () => -(2n ** 127n) + BigInt(random.integer(0, 1))],
+  ]) {
+    for (const length of [67, 1024, 9001]) {
+      // The last row leaves so little that an error in any digit shows in the double.
+      const [a, b] = [draw, draw].map((each) => Array.from({ length }, each));
+      const cancelled = [
+        [...a, ...a, 3n],
+        [...b, ...b.map((each) => ~each), 5n],
+      ].map((units) => columnOfUnits(units, 4, 0));
+      const label = `${length} rows of ${kind}`;
+      const total = a.reduce((sum, each) => sum + each, 0n);
+      yield [label, () => dot(...cancelled, EXACT), Number(15n - total)];
+      const spread = BigInt(length) * a.reduce((sum, each) => sum + each * each, 0n) - total * total;
+      const x = columnOfUnits(a, 4, 0);
+      const expected = Number(((spread << 300n) / BigInt(length * length)) | 1n) / powerOfTwo(300);
+      yield [`${label}, squared`, () => variance(x, { ddof: 0, ...EXACT }), expected];
+    }
+  }
+  const holed = () => Array.from({ length: 2500 }, () => (random.chance(0.2) ? null : wide() >> 50n));
+  const [a, b] = [holed(), holed()];
+  const inChunks = (units, cut) => vectorOfUnits(units, 0).slice(0, cut).concat(vectorOfUnits(units, 0).slice(cut));
+  const products = a.reduce((sum, each, row) => sum + (each ?? 0n) * (b[row] ?? 0n), 0n);
+  yield ['chunks with nulls', () => dot(inChunks(a, 13), inChunks(b, 1301), EXACT), Number(products)];
+  const [x, y] = [a, b].map((units) => modelledDecimals(units, 18));
+  const { covariance } = statisticsOf(x, y, [...a.keys()], 1);
+  yield ['the count beside nulls', () => samebits.covariance(x.input, y.input), covariance];
 });
 
 onEveryBackend('the promise of an extreme of decimals', () => {

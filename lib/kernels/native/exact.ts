@@ -7,7 +7,7 @@ import { ScaledMoments } from '../exact/scaled-moments.js';
 import type { Statistic } from '../exact/statistics.js';
 import type { Total } from '../exact/total.js';
 import { badIdError, type ExactTerms } from '../interface/exact.js';
-import { decimalExtreme, decimalSum } from '../js/decimals.js';
+import { decimalExtreme, decimalProducts, decimalSum } from '../js/decimals.js';
 import { groupTotals, roundMoments, roundTotals, sum, totalOfTerms } from '../js/exact.js';
 import { ElementType } from '../source.js';
 import { call, kernel, kernels } from './call.js';
@@ -81,6 +81,15 @@ export const decimalSumKernel = kernel(decimalSum, (x, start, end) => {
   for (let word = call.over(x, start, end).run(kernels.decimalSum) - 1; word >= 0; word--)
     total = (total << 32n) + BigInt(call.result(word));
   return total;
+});
+
+export const MULTIPLIED_WORDS = 4;
+
+/** Adds up products of units, and counts them. The pieces have `units` of MULTIPLIED_WORDS. */
+export const decimalProductsKernel = kernel(decimalProducts, (x, y, start, end, total) => {
+  call.over(x, start, end).flag(y !== x);
+  if (y !== x) call.source(y, start, end);
+  takeTotal(call.run(kernels.decimalProducts), total);
 });
 
 /** Gives the row at which each total has stopped, to have its spills taken. */

@@ -9,9 +9,11 @@ import { Total } from '../exact/total.js';
 import { type ExactTerms, TermKind } from '../interface/exact.js';
 import type { Grouping } from '../interface/groups.js';
 import {
+  decimalProductsKernel,
   exactGroupTotalsKernel,
   exactSumKernel,
   exactTotalKernel,
+  MULTIPLIED_WORDS,
   roundMomentsKernel,
   roundTotalsKernel,
 } from '../native/exact.js';
@@ -66,9 +68,24 @@ function* totalOfBlocks([lowest, ...higher]: readonly TermBlock[]): Steps<Total>
   return total;
 }
 
+function multipliesAsStored(x: Source): boolean {
+  return x.decimal !== undefined && x.pieces[0]?.units?.words === MULTIPLIED_WORDS;
+}
+
+function totalOfStoredProducts(x: Source, y: Source): Steps<Total> {
+  return carry(x, sliceLength(x, COST_OF_A_TERM, y), new Total(), (from, to, total) => {
+    decimalProductsKernel(to - from)(x, y, from, to, total);
+    return total;
+  });
+}
+
 /** A moment's total in its own units, with its count. */
-function totalInUnits(moment: Moment, x: Source, y: Source | undefined): Steps<Total> {
-  if (moment === 'x' && !y?.nullable && holdsUnits(x)) return totalOfUnits(x);
+function totalInUnits(moment: Moment, x: Source, y: Source = x): Steps<Total> {
+  const [own, other] = moment[0] === 'x' ? [x, y] : [y, x];
+  const losesRows = moment !== 'xy' && other !== own && other.nullable;
+  if (!losesRows && moment.length === 1 && holdsUnits(own)) return totalOfUnits(own);
+  const factor = moment === 'xy' ? y : own;
+  if (!losesRows && multipliesAsStored(own) && multipliesAsStored(factor)) return totalOfStoredProducts(own, factor);
   const blocks = blocksOf(moment, x, y);
   return blocks.length === 1 ? totalOfTerms(blocks[0]) : totalOfBlocks(blocks);
 }
