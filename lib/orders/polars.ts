@@ -1,8 +1,7 @@
 // Copies polars 1.44.2: pairwise_sum and sum_block_vectorized in crates/polars-compute/src/float_sum.rs.
 
 import { bracketingFor } from '../bracketings/bracketing.js';
-import { PAIRWISE } from '../bracketings/pairwise.js';
-import { chunkByChunk } from '../bracketings/ranges.js';
+import { PAIRWISE, PAIRWISE_BY_CHUNKS } from '../bracketings/pairwise.js';
 import { roundIf } from '../float.js';
 import { roundedIf, times } from '../kernels/formula.js';
 import { Fold } from '../kernels/interface/groups.js';
@@ -15,8 +14,6 @@ import { sumIn } from '../recipes/sum.js';
 import { firstPast, type RowBytes, runsOf } from './engine.js';
 import type { Order } from './order.js';
 
-const CHUNKED = { double: chunkByChunk(PAIRWISE.double), single: chunkByChunk(PAIRWISE.single) };
-
 /** polars casts such an operand to Float32 when the other is one. */
 function fitsSingle(x: Source): boolean {
   return isSingle(x) || (isInteger(x) && x.type <= ElementType.Uint16);
@@ -25,7 +22,7 @@ function fitsSingle(x: Source): boolean {
 function dot(x: Source, y: Source): Steps<number> {
   const products = roundedIf((isSingle(x) || isSingle(y)) && fitsSingle(x) && fitsSingle(y), times(x, y));
   products.chunks = y.chunks !== undefined && y.chunks.length > 1 ? y.chunks : x.chunks;
-  const sum = (): Steps<number> => bracketingFor(CHUNKED, products).sum(products);
+  const sum = (): Steps<number> => bracketingFor(PAIRWISE_BY_CHUNKS, products).sum(products);
   return isInteger(x) && isInteger(y) ? andThen(checkProductsFit(products, x, y), sum) : sum();
 }
 
@@ -86,8 +83,8 @@ export const polars = {
   name: 'polars',
   engines: ['polars'],
   isEngine: true,
-  sum: sumIn(CHUNKED),
-  mean: meanIn({ double: CHUNKED.double }),
+  sum: sumIn(PAIRWISE_BY_CHUNKS),
+  mean: meanIn({ double: PAIRWISE_BY_CHUNKS.double }),
   product: engineProduct,
   dot,
   cumsum: { single: 'outputs' },

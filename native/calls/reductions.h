@@ -18,6 +18,20 @@ inline double pairwise(Call& call) {
   return pairwise(source, range, call.flag());
 }
 
+// Adds the sum of each chunk of the range to a total. Their lengths follow it.
+inline double pairwiseChunks(Call& call) {
+  const Range range = call.range();
+  const Source source = call.source(range);
+  const bool single = call.flag();
+  double total = call.number();
+  for (size_t start = range.start, end; start < range.end; start = end) {
+    end = start + call.size(range.end - start);
+    if (end > start) total += pairwise(source, {start, end}, single);
+    if (single) total = static_cast<float>(total);
+  }
+  return total;
+}
+
 inline double numpy(Call& call) {
   const Range range = call.range();
   const Source source = call.source(range);
@@ -164,6 +178,7 @@ inline double count(Call& call) {
 
 constexpr Kernel kReductionKernels[] = {
     {"pairwise", pairwise},
+    {"pairwiseChunks", pairwiseChunks},
     {"numpy", numpy},
     {"arrow", arrow},
     {"lanePackets", lanePackets},

@@ -22,3 +22,11 @@ export function tiledLeft(length: number, panelLength = 0): number {
   const unit = panelLength !== 0 && length > panelLength ? panelLength : TILED_LEAF;
   return Math.floor(Math.ceil(length / unit) / 2) * unit;
 }
+
+/** A source's chunks from `first` up to `last`, which hold its rows from `start` up to `end`. */
+export interface ChunkRun {
+  readonly first: number;
+  readonly last: number;
+  readonly start: number;
+  readonly end: number;
+}

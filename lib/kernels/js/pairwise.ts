@@ -2,7 +2,7 @@
 
 import { roundIf } from '../../float.js';
 import { IN_DOUBLES } from '../interface/reductions.js';
-import { PAIRWISE_BLOCK as BLOCK, pairwiseLeft } from '../interface/trees.js';
+import { PAIRWISE_BLOCK as BLOCK, type ChunkRun, pairwiseLeft } from '../interface/trees.js';
 import { isDenseDoubles } from '../rows/gather.js';
 import { isPlainNumbers } from '../rows/numbers.js';
 import { reach, reader } from '../rows/reader.js';
@@ -103,4 +103,12 @@ export function pairwise(x: Source, start: number, end: number, single: boolean)
   const isList = !single && isPlainNumbers(x) && end - start <= BLOCKS_AT_ONCE * BLOCK;
   const total = isList ? pairwiseOfNumbers(x, start, end) : Number.NaN;
   return Number.isNaN(total) ? pairwiseOfRows(x, start, end, single) : total;
+}
+
+export function pairwiseChunks(x: Source, { start, first, last }: ChunkRun, single: boolean, before: number): number {
+  const chunks = x.chunks as readonly number[];
+  let total = before;
+  for (let c = first, from = start; c < last; from += chunks[c++])
+    if (chunks[c] > 0) total = roundIf(single, total + pairwise(x, from, from + chunks[c], single));
+  return total;
 }

@@ -6,7 +6,7 @@ import { extreme } from '../js/extremes.js';
 import { integerExtreme, integerSum } from '../js/integers.js';
 import { lanePackets, laneTails } from '../js/lanes.js';
 import { numpy } from '../js/numpy.js';
-import { pairwise } from '../js/pairwise.js';
+import { pairwise, pairwiseChunks } from '../js/pairwise.js';
 import { compensated, running } from '../js/running.js';
 import { deviations, tiled } from '../js/tiled.js';
 import { call, kernel, kernels } from './call.js';
@@ -29,6 +29,22 @@ function overLanes(terms: Terms, start: number, end: number, shape: LaneShape): 
 export const pairwiseKernel = kernel(
   pairwise,
   (x, start, end, single) => call.over(x, start, end).flag(single).run(kernels.pairwise),
+  { doubles: 288, numbers: Infinity, others: 96 },
+);
+
+/** Adds the sum of each chunk to a total. */
+export const pairwiseChunksKernel = kernel(
+  pairwiseChunks,
+  (x, { first, last, start, end }, single, total) => {
+    const chunks = x.chunks as readonly number[];
+    call
+      .over(x, start, end)
+      .flag(single)
+      .number(total)
+      .reserve(last - first);
+    for (let c = first; c < last; c++) call.number(chunks[c]);
+    return call.run(kernels.pairwiseChunks);
+  },
   { doubles: 288, numbers: Infinity, others: 96 },
 );
 
