@@ -2,8 +2,7 @@
 #pragma once
 
 #include "calls/text.h"
-#include "kernels/cell_blocks.h"
-#include "kernels/cell_digests.h"
+#include "kernels/cell_pass.h"
 #include "kernels/row_pairs.h"
 
 constexpr size_t kMostHashedRows = 2147483647;
@@ -28,32 +27,23 @@ inline size_t bytesOfEntries(CellForm form, size_t entries) {
   }
 }
 
-inline double cellBlocks(Call& call) {
-  constexpr size_t kLargestScale = 1000;
-  CellJob job;
-  const size_t rows = call.integer(1, kMostHashedRows);
-  job.form = call.choice<CellForm>();
-  job.entries = call.size(kMostHashedRows);
-  job.bytes = wordList(call);
-  call.require(job.bytes.size() >= bytesOfEntries(job.form, job.entries), "a value for each entry");
-  job.offsets = job.form <= CellForm::Spelling ? call.array<uint32_t>(job.entries + 1) : nullptr;
-  job.picks = call.flag() ? call.array<uint32_t>(rows) : nullptr;
-  job.validity = call.flag() ? call.array<uint8_t>((rows + 7) / 8) : nullptr;
-  job.scale = call.size(kLargestScale);
-  job.mark = character(call);
-  job.nulls = wordsOf(wordList(call));
-  job.nullsComeFirst = call.flag();
-  job.blocks = blockPlanes(call, rows);
-  job.units = call.array<int64_t>(rows);
-  job.scales = call.array<int16_t>(rows);
-  job.kinds = call.array<uint8_t>(rows);
-  const CellCensus census = cellBlocks(job);
-  const auto count = [&](CellKind kind) { return census.kinds[static_cast<size_t>(kind)]; };
-  reportNumbers(call, census.numbers);
-  call.setResult(0, count(CellKind::Null));
-  call.setResult(7, count(CellKind::Empty));
-  call.setResult(8, count(CellKind::Number));
-  return count(CellKind::Declined);
+constexpr size_t kLargestCellScale = 1000;
+
+inline CellColumn cellColumn(Call& call) {
+  CellColumn column;
+  column.rows = call.integer(1, kMostHashedRows);
+  column.form = call.choice<CellForm>();
+  column.entries = call.size(kMostHashedRows);
+  column.bytes = wordList(call);
+  call.require(column.bytes.size() >= bytesOfEntries(column.form, column.entries), "a value for each entry");
+  column.offsets = column.form <= CellForm::Spelling ? call.array<uint32_t>(column.entries + 1) : nullptr;
+  column.picks = call.flag() ? call.array<uint32_t>(column.rows) : nullptr;
+  column.validity = call.flag() ? call.array<uint8_t>((column.rows + 7) / 8) : nullptr;
+  column.scale = call.size(kLargestCellScale);
+  column.mark = character(call);
+  column.nulls = wordsOf(wordList(call));
+  column.nullsComeFirst = call.flag();
+  return column;
 }
 
 inline void addToSum(uint32_t* sum, HashBlock block) {
@@ -61,18 +51,35 @@ inline void addToSum(uint32_t* sum, HashBlock block) {
   store(sum, block);
 }
 
-inline double digestColumn(Call& call) {
-  const size_t rows = call.integer(1, kMostHashedRows);
-  const BlockPlanes cells = blockPlanes(call, rows);
-  const HashBlock name = load<HashBlock>(call.array<uint32_t>(4));
-  const uint32_t first = call.size();
-  const BlockPlanes rowSums = blockPlanes(call, rows);
-  uint32_t* const values = call.array<uint32_t>(4);
-  uint32_t* const order = call.flag() ? call.array<uint32_t>(4) : nullptr;
-  const ColumnSums sums = (order ? digestColumn<true> : digestColumn<false>)(cells, name, first, rowSums);
-  addToSum(values, sums.values);
+inline double readColumnCells(Call& call) {
+  constexpr size_t kMostRowSums = 2;
+  const CellColumn column = cellColumn(call);
+  const size_t rows = column.rows;
+  CellTargets to;
+  to.kinds = call.array<uint8_t>(rows);
+  int64_t* const totals = call.array<int64_t>(2 * (kLargestCellScale + 1));
+  if (call.flag()) to.blocks = blockPlanes(call, rows);
+  if (call.flag()) to.units = call.array<int64_t>(rows), to.scales = call.array<int16_t>(rows);
+  uint32_t *values = nullptr, *order = nullptr;
+  if (call.flag()) {
+    for (size_t count = call.integer(1, kMostRowSums); count > 0; --count)
+      to.rowSums.push_back(blockPlanes(call, rows));
+    to.name = load<HashBlock>(call.array<uint32_t>(4));
+    values = call.array<uint32_t>(4);
+    if (call.flag()) order = call.array<uint32_t>(4), to.position = call.size();
+  }
+  const CellSums sums = readColumnCells(column, to);
+  if (values) addToSum(values, sums.values);
   if (order) addToSum(order, sums.order);
-  return 0;
+  const std::vector<WordSums>& byScale = sums.totals.byScale();
+  call.require(byScale.size() <= kLargestCellScale + 1, "room for the totals");
+  for (size_t scale = 0; scale < byScale.size(); ++scale) store(totals + 2 * scale, byScale[scale]);
+  reportNumbers(call, sums.numbers);
+  call.setResult(0, sums.nulls);
+  call.setResult(7, sums.empties);
+  call.setResult(8, sums.numberCount);
+  call.setResult(9, byScale.size());
+  return sums.declined;
 }
 
 inline double digestRows(Call& call) {
@@ -86,24 +93,25 @@ constexpr size_t kPageRows = 1 << 16;
 
 inline double pairRows(Call& call) {
   const bool hasKeys = call.flag();
+  const size_t shiftCount = call.size(kMostHashedRows);
+  const RowShifts shifts = {call.array<uint32_t>(2 * shiftCount), shiftCount};
   std::array<RowSide, 2> sides;
   for (RowSide& side : sides) {
     side.rows = call.size(kMostHashedRows);
     side.fates = call.array<uint32_t>(side.rows);
     side.repeats = call.array<uint8_t>(side.rows);
-    for (size_t row = 0; row < side.rows; row += kPageRows) {
-      const size_t size = std::min(kPageRows, side.rows - row);
+    for (size_t entry = 0, entries = call.size(side.rows); entry < entries; entry += kPageRows) {
+      const size_t size = std::min(kPageRows, entries - entry);
       uint32_t* const words = call.array<uint32_t>(size * (sizeof(RowEntry) / sizeof(uint32_t)));
       side.pages.push_back({reinterpret_cast<RowEntry*>(words), size, {}});
     }
   }
-  RowPairer(sides, hasKeys).run();
+  RowPairer(sides, shifts, hasKeys).run();
   return 0;
 }
 
 constexpr Kernel kCellKernels[] = {
-    {"cellBlocks", cellBlocks},
-    {"digestColumn", digestColumn},
+    {"readColumnCells", readColumnCells},
     {"digestRows", digestRows},
     {"pairRows", pairRows},
 };

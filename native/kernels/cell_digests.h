@@ -1,40 +1,38 @@
 // The sums of hashes that docs/record-format.md defines. Sums do not depend on how rows are shared among threads.
 #pragma once
 
-#include "kernels/murmur.h"
-#include "kernels/text_bytes.h"
+#include "kernels/cell_tile.h"
 
-struct ColumnSums {
-  HashBlock values;
-  HashBlock order;
-};
+// Replaces the block of each cell that has one with its hash, and gives the sum of those.
+__attribute__((noinline)) inline HashBlock hashCells(CellTile& tile, HashBlock name) {
+  HashBlock sum = {};
+  for (size_t row = 0, rows = tile.rows; row < rows; ++row) {
+    HashBlock cell = tile.at(row);
+    cell += name;
+    const HashBlock hash = hashOfBlock(cell) & tile.valueMask(row);
+    tile.set(row, hash);
+    sum += hash;
+  }
+  return sum;
+}
 
-// Adds the hash of each cell that is not null to its row's sum. `first` is the position of row 0 in the table.
-template <bool kSumsOrder>
-ColumnSums digestColumn(BlockPlanes cells, HashBlock name, uint32_t first, BlockPlanes rowSums) {
-  const RowTasks tasks(cells.rows, 20);
-  std::vector<ColumnSums> parts(tasks.count());
-  tasks.run([&, cells, name, first, rowSums](size_t task, Range range) {
-    const BlockPlanes from = cells, to = rowSums;
-    HashBlock values = {}, order = {};
-    uint32_t position = first + range.start;
+// Of a tile of hashes whose first row has this position in the table.
+__attribute__((noinline)) inline HashBlock sumWithPositions(const CellTile& tile, uint32_t position) {
+  HashBlock sum = {};
+  for (size_t row = 0, rows = tile.rows; row < rows; ++row, ++position) {
+    const HashBlock hash = tile.at(row);
+    sum += hashOfBlock({hash.a + position, hash.b, hash.c, hash.d}) & tile.valueMask(row);
+  }
+  return sum;
+}
+
+// Adds a tile of hashes to the sums of the rows from `first` on.
+__attribute__((noinline)) inline void addToRows(const CellTile& tile, BlockPlanes sums, size_t first) {
+  for (size_t w = 0, rows = tile.rows; w < 4; ++w) {
+    uint32_t* const to = sums.plane(w) + first;
     SAMEBITS_INDEPENDENT_ROWS
-    for (size_t row = range.start; row < range.end; ++row, ++position) {
-      HashBlock cell = from.at(row);
-      const uint32_t mask = (cell.a | cell.b | cell.c | cell.d) == 0 ? 0 : ~uint32_t{0};
-      cell += name;
-      const HashBlock h = hashOfBlock(cell), placed = hashOfBlock({h.a + position, h.b, h.c, h.d});
-      HashBlock hash = {h.a & mask, h.b & mask, h.c & mask, h.d & mask};
-      values += hash;
-      if constexpr (kSumsOrder) order += {placed.a & mask, placed.b & mask, placed.c & mask, placed.d & mask};
-      hash += to.at(row);
-      to.set(row, hash);
-    }
-    parts[task] = {values, order};
-  });
-  ColumnSums sums = {};
-  for (const ColumnSums& part : parts) sums.values += part.values, sums.order += part.order;
-  return sums;
+    for (size_t row = 0; row < rows; ++row) to[row] += tile.words[w][row];
+  }
 }
 
 // Replaces each row's sum with its hash, and gives the sum of those.

@@ -5,6 +5,8 @@ struct HashBlock {
   uint32_t a, b, c, d;
 
   SAMEBITS_INLINE void operator+=(HashBlock other) { a += other.a, b += other.b, c += other.c, d += other.d; }
+
+  SAMEBITS_INLINE HashBlock operator&(uint32_t mask) const { return {a & mask, b & mask, c & mask, d & mask}; }
 };
 
 class Murmur {
@@ -57,6 +59,8 @@ SAMEBITS_INLINE HashBlock hashOfBlock(HashBlock block) {
 struct BlockPlanes {
   uint32_t* words;
   size_t rows;
+
+  uint32_t* plane(size_t word) const { return words + word * rows; }
 
   SAMEBITS_INLINE HashBlock at(size_t row) const {
     return {words[row], words[rows + row], words[2 * rows + row], words[3 * rows + row]};

@@ -8,6 +8,26 @@ struct RowEntry {
   uint32_t row;
 };
 
+constexpr uint32_t kSharedEntry = 2147483648;
+
+// See Pairing in lib/kernels/interface/cells.ts.
+struct RowShifts {
+  const uint32_t* pairs;
+  size_t count;
+
+  // Searches from `shift` on, and leaves it at the one that it used.
+  uint32_t rowOfB(uint32_t rowOfA, size_t& shift) const {
+    for (size_t end = count; end - shift > 1;) {
+      const size_t middle = (shift + end) / 2;
+      if (pairs[2 * middle] <= rowOfA)
+        shift = middle;
+      else
+        end = middle;
+    }
+    return count == 0 ? UINT32_MAX : rowOfA - pairs[2 * shift] + pairs[2 * shift + 1];
+  }
+};
+
 // A fate from Paired on is Paired plus the row of the other table.
 enum class RowFate { Same, Alone, Paired, Last = Paired };
 
@@ -72,7 +92,8 @@ class RowCounts {
 
 class RowPairer {
  public:
-  RowPairer(std::array<RowSide, 2>& sides, bool hasKeys) : sides_(sides), hasKeys_(hasKeys) {
+  RowPairer(std::array<RowSide, 2>& sides, RowShifts shifts, bool hasKeys)
+      : sides_(sides), shifts_(shifts), hasKeys_(hasKeys) {
     while (buckets_ < kMostBuckets && buckets_ * kBucketRows < std::max(sides[0].rows, sides[1].rows)) buckets_ *= 2;
   }
 
@@ -81,7 +102,7 @@ class RowPairer {
     for (RowSide& side : sides_) {
       parallelFor(side.pages.size(), 20 * side.rows, [&](size_t page) { sortIntoBuckets(side.pages[page]); });
     }
-    parallelFor(buckets_, 50 * rows, [&](size_t bucket) { pair(bucket, sides_[0].rows / buckets_); });
+    parallelFor(buckets_, 50 * rows, [&](size_t bucket) { pair(bucketAt(bucket), sides_[0].rows / buckets_); });
   }
 
  private:
@@ -90,6 +111,14 @@ class RowPairer {
   static constexpr size_t kPassRows = 1 << 16;
   static constexpr size_t kMostPasses = 32;
   using KeyedRow = std::pair<uint64_t, uint32_t>;
+
+  struct Entries {
+    const RowEntry* start;
+    const RowEntry* end;
+  };
+
+  // By side, in the order of the rows.
+  using Bucket = std::array<std::vector<Entries>, 2>;
 
   void sortIntoBuckets(RowPage& page) const {
     const std::vector<RowEntry> copy(page.entries, page.entries + page.size);
@@ -101,30 +130,67 @@ class RowPairer {
     for (const RowEntry& entry : copy) page.entries[starts[(entry.key[0] & mask) + 1]++] = entry;
   }
 
-  // Calls visit(key, hash, row) in the order of the rows.
+  Bucket bucketAt(size_t at) const {
+    Bucket bucket;
+    for (size_t side = 0; side < 2; ++side) {
+      bucket[side].reserve(sides_[side].pages.size());
+      for (const RowPage& page : sides_[side].pages) {
+        bucket[side].push_back({page.entries + page.starts[at], page.entries + page.starts[at + 1]});
+      }
+    }
+    return bucket;
+  }
+
   template <class Visit>
-  SAMEBITS_INLINE void each(size_t side, size_t bucket, Visit visit) const {
-    const std::vector<RowPage>& pages = sides_[side].pages;
-    for (size_t p = 0; p < pages.size(); ++p) {
-      const RowPage &page = pages[p], &next = pages[std::min(p + 1, pages.size() - 1)];
-      for (size_t at = next.starts[bucket]; at < next.starts[bucket + 1]; at += 3)
-        __builtin_prefetch(next.entries + at);
-      for (size_t at = page.starts[bucket]; at < page.starts[bucket + 1]; ++at) {
-        const RowEntry entry = page.entries[at];
-        if (entry.row < sides_[side].rows) visit(load<uint64_t>(entry.key), load<uint64_t>(entry.hash), entry.row);
+  SAMEBITS_INLINE void eachEntry(size_t side, const Bucket& bucket, Visit visit) const {
+    const std::vector<Entries>& parts = bucket[side];
+    for (size_t p = 0; p < parts.size(); ++p) {
+      const Entries next = parts[std::min(p + 1, parts.size() - 1)];
+      for (ptrdiff_t at = 0; at < next.end - next.start; at += 3) __builtin_prefetch(next.start + at);
+      for (const RowEntry* at = parts[p].start; at < parts[p].end; ++at) {
+        RowEntry entry = *at;
+        const bool isShared = side == 0 && entry.row >= kSharedEntry;
+        entry.row %= kSharedEntry;
+        if (entry.row < sides_[side].rows) visit(entry, isShared);
       }
     }
   }
 
-  size_t sizeOf(size_t side, size_t bucket) const {
+  // Calls visit(key, hash, row).
+  template <class Visit>
+  SAMEBITS_INLINE void each(size_t side, const Bucket& bucket, Visit visit) const {
+    eachEntry(side, bucket, [&](const RowEntry& entry, bool) {
+      visit(load<uint64_t>(entry.key), load<uint64_t>(entry.hash), entry.row);
+    });
+  }
+
+  static size_t sizeOf(const std::vector<Entries>& parts) {
     size_t size = 0;
-    for (const RowPage& page : sides_[side].pages) size += page.starts[bucket + 1] - page.starts[bucket];
+    for (const Entries& part : parts) size += part.end - part.start;
     return size;
+  }
+
+  // An entry for each of B's rows, or none if it shares none.
+  std::vector<RowEntry> withSharedRows(const Bucket& bucket) const {
+    std::vector<RowEntry> all;
+    size_t shift = 0;
+    eachEntry(0, bucket, [&](RowEntry entry, bool isShared) {
+      if (!isShared) return;
+      if (all.empty()) all.reserve(sizeOf(bucket[0]) + sizeOf(bucket[1]));
+      entry.row = shifts_.rowOfB(entry.row, shift);
+      all.push_back(entry);
+    });
+    const size_t shared = all.size();
+    if (shared == 0) return all;
+    for (const Entries& part : bucket[1]) all.insert(all.end(), part.start, part.end);
+    const auto isEarlier = [](const RowEntry& a, const RowEntry& b) { return a.row < b.row; };
+    std::inplace_merge(all.begin(), all.begin() + shared, all.end(), isEarlier);
+    return all;
   }
 
   // Of the rows whose hash `isTaken`, calls leave(side, key, row) for each that has no equal.
   template <class IsTaken, class Leave>
-  SAMEBITS_INLINE void cancel(size_t bucket, size_t expected, IsTaken isTaken, Leave leave) const {
+  SAMEBITS_INLINE void cancel(const Bucket& bucket, size_t expected, IsTaken isTaken, Leave leave) const {
     RowCounts rows(expected);
     size_t unmatched = 0;
     each(0, bucket, [&](uint64_t key, uint64_t hash, uint32_t) {
@@ -146,7 +212,7 @@ class RowPairer {
   }
 
   // The usual bucket, in which no key repeats, needs one look-up a row. Gives false for any other, and changes nothing.
-  bool pairDistinct(size_t bucket, size_t rows) const {
+  bool pairDistinct(const Bucket& bucket) const {
     struct Keyed {
       uint64_t key;
       uint64_t hash;
@@ -155,6 +221,7 @@ class RowPairer {
       bool isSame;
     };
     constexpr uint32_t kNoRow = UINT32_MAX;
+    const size_t rows = sizeOf(bucket[0]) + sizeOf(bucket[1]);
     if (rows >= UINT16_MAX) return false;
     // Sparse, so that few look-ups meet another key. 0 is a free place, and so `keyed` is used from 1 on.
     std::vector<uint16_t> places(size_t{8} << (63 - __builtin_clzll(rows | 1)));
@@ -162,13 +229,16 @@ class RowPairer {
     uint16_t count = 0;
     bool repeats = false;
     for (size_t side = 0; side < 2 && !repeats; ++side) {
-      each(side, bucket, [&](uint64_t key, uint64_t hash, uint32_t row) {
+      eachEntry(side, bucket, [&](const RowEntry& entry, bool isShared) {
+        const uint64_t key = load<uint64_t>(entry.key), hash = load<uint64_t>(entry.hash);
         size_t at = (key * kRowKeySpread >> 32) & (places.size() - 1);
         while (places[at] != 0 && keyed[places[at]].key != key) at = (at + 1) & (places.size() - 1);
         if (places[at] == 0) keyed[places[at] = ++count] = {key, hash, {kNoRow, kNoRow}, false};
         Keyed& own = keyed[places[at]];
         repeats |= own.rows[side] != kNoRow;
-        own.rows[side] = row;
+        own.rows[side] = entry.row;
+        // Its number would be needed only if it differed.
+        if (isShared) own.rows[1] = entry.row;
         own.isSame = own.hash == hash;
       });
     }
@@ -194,9 +264,11 @@ class RowPairer {
     sides_[1].fates[rowOfB] = fate(rowOfA);
   }
 
-  void pair(size_t bucket, size_t expected) const {
-    const size_t sizes[] = {sizeOf(0, bucket), sizeOf(1, bucket)};
-    if (pairDistinct(bucket, sizes[0] + sizes[1])) return;
+  void pair(Bucket bucket, size_t expected) const {
+    if (pairDistinct(bucket)) return;
+    const std::vector<RowEntry> ofB = withSharedRows(bucket);
+    if (!ofB.empty()) bucket[1] = {{ofB.data(), ofB.data() + ofB.size()}};
+    const size_t sizes[] = {sizeOf(bucket[0]), sizeOf(bucket[1])};
     std::vector<KeyedRow> left[2];
     for (size_t side = 0; hasKeys_ && side < 2; ++side) left[side].reserve(sizes[side]);
     const auto leave = [&](size_t side, uint64_t key, uint32_t row) {
@@ -227,6 +299,7 @@ class RowPairer {
   }
 
   std::array<RowSide, 2>& sides_;
+  const RowShifts shifts_;
   const bool hasKeys_;
   size_t buckets_ = 1;
 };

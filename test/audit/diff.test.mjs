@@ -35,6 +35,7 @@ function expected(a, b, { key, tolerance = 0 }) {
   const [, leftA, leftB] = pair(a, b, JSON.stringify);
   const [pairs, onlyA, onlyB] = key ? pair(leftA, leftB, ({ id }) => id) : [[], leftA, leftB];
   const changed = pairs.filter(([x, y]) => x.group !== y.group || Math.abs(x.cents - y.cents) > 100 * tolerance);
+  const [rowsOfA, rowsOfB] = [a, b].map((rows) => new Map(rows.map((row, at) => [row, at])));
   const repeats = (rows) => rows.length - new Set(rows.map(({ id }) => id)).size;
   return {
     same: onlyA.length + onlyB.length + changed.length === 0,
@@ -51,14 +52,18 @@ function expected(a, b, { key, tolerance = 0 }) {
       fromOnlyInB: amount(centsOf(onlyB)),
       fromChanged: amount(pairs.reduce((total, [x, y]) => total + y.cents - x.cents, 0)),
     },
-    firstChanged: changed
-      .map(([row]) => a.indexOf(row))
-      .sort((x, y) => x - y)
-      .slice(0, 10),
+    shownRows: [
+      changed
+        .map(([x, y]) => [rowsOfA.get(x), rowsOfB.get(y)])
+        .sort(([x], [y]) => x - y)
+        .slice(0, 10),
+      onlyA.slice(0, 10).map((row) => rowsOfA.get(row)),
+      onlyB.slice(0, 10).map((row) => rowsOfB.get(row)),
+    ],
   };
 }
 
-function randomPair(random, length, ids) {
+function randomPair(random, length, ids, arrange = (rows) => random.shuffled(rows)) {
   const row = () => ({
     id: random.integer(1, ids),
     group: random.pick(['n', 's', 'w']),
@@ -72,10 +77,14 @@ function randomPair(random, length, ids) {
     (old) => [{ ...old, cents: old.cents + random.integer(-2, 2) }],
   ];
   const share = Math.min(0.3, 300 / length);
-  return [a, random.shuffled(a.flatMap((old) => (random.chance(share) ? random.pick(edits)({ ...old }) : { ...old })))];
+  return [a, arrange(a.flatMap((old) => (random.chance(share) ? random.pick(edits)({ ...old }) : { ...old })))];
 }
 
 const withoutRepeats = (rows) => [...new Map(rows.map((row) => [row.id, row])).values()];
+
+const inOrder = (rows) => rows;
+/** A long stretch is lost, and another is moved. */
+const spliced = (rows) => [...rows.slice(0, 50), ...rows.slice(300, -40), ...rows.slice(250, 300), ...rows.slice(-40)];
 
 const random = seededRandom(1);
 const KEYED = [{ key: 'id' }, { key: 'id', tolerance: 0.01 }];
@@ -85,6 +94,9 @@ const trials = [
   [randomPair(random, 70_000, 1e6), KEYED[1]],
   [randomPair(random, 34_000, 1), KEYED[0]],
   ...[{}, ...KEYED].map((options) => [randomPair(random, 400, 1e6).map(withoutRepeats), options]),
+  ...[{}, KEYED[0]].flatMap((options) => [3, 40, 1e6].map((ids) => [randomPair(random, 150, ids, inOrder), options])),
+  ...[200, 1e9].map((ids) => [randomPair(random, 900, ids, spliced), KEYED[0]]),
+  [randomPair(random, 67_000, 1e9, spliced), KEYED[0]],
 ].map(([tables, options]) => ({
   paths: tables.map(saveRows),
   options,
@@ -96,11 +108,15 @@ onEveryBackend('diff', ({ threads }) => {
   it.each(trials.filter(({ rows }) => rows < 1000 || threads === 2))(
     'agrees with a plain model (%#)',
     async ({ paths, options, model }) => {
-      const { bridge, firstChanged, ...counts } = model;
+      const { bridge, shownRows, ...counts } = model;
       const result = await diff(...paths, options);
       expect(result).toMatchObject(counts);
       expect(result.columns.find(({ name }) => name === 'amount')).toMatchObject(bridge);
-      expect(result.examples.filter(({ kind }) => kind === 'changed').map(({ rowA }) => rowA)).toEqual(firstChanged);
+      const shown = (wanted) => result.examples.filter(({ kind }) => kind === wanted);
+      expect([
+        shown('changed').map(({ rowA, rowB }) => [rowA, rowB]),
+        ...['only-in-a', 'only-in-b'].map((kind) => shown(kind).map(({ row }) => row)),
+      ]).toEqual(shownRows);
     },
   );
 

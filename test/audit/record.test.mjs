@@ -99,6 +99,30 @@ onEveryBackend('a record', () => {
     expect((await record(saveArrow({ x: arrow.makeVector(Float64Array.from(x)) }))).columns).toEqual(text.columns);
   });
 
+  it('takes the doubles of everyday sizes for the decimals that they print as', async () => {
+    const random = seededRandom(8);
+    const draws = (draw) => Array.from({ length: 300 }, draw);
+    const digits = () => random.integer(1, 10 ** random.integer(1, 15));
+    const x = [
+      ...Array.from({ length: 80 }, (_, at) =>
+        [1, 1 - 2 ** -53, -1 - 2 ** -52].map((near) => near * 2 ** (at - 24)),
+      ).flat(),
+      ...Array.from({ length: 25 }, (_, at) =>
+        [1, 1 - 2 ** -53, 1 + 2 ** -52].map((near) => near * Number(`1e${at - 8}`)),
+      ).flat(),
+      ...draws(() => random.integer(2 ** 52, 2 ** 53) * 2 ** random.integer(-74, 1)),
+      ...draws(() => -random.integer(2 ** 52, 2 ** 53) * 2 ** random.integer(-4, 0)),
+      ...draws(() => Number(`${random.pick(['', '-'])}${digits()}e${random.integer(-21, 3)}`)),
+      ...draws(() => Math.fround(digits() / 1000)),
+    ];
+    const text = await record(save(`x\n${x.join('\n')}\n`), { decimalMark: '.' });
+    const path = saveArrow({
+      x: arrow.makeVector(Float64Array.from(x)),
+      key: arrow.makeVector(new Int32Array(x.length)),
+    });
+    for (const by of [undefined, 'key']) expect((await record(path, { by })).columns[0]).toEqual(text.columns[0]);
+  });
+
   it('reads whole columns of short numbers and dates as it reads their text', async () => {
     const random = seededRandom(6);
     const draws = (draw) => Array.from({ length: 2100 }, (_, row) => (random.chance(0.05) ? null : draw(row)));

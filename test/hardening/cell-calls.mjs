@@ -9,9 +9,11 @@ const [TEXT, SPELLING, FLOAT64, INT128] = [0, 1, 2, 7];
 
 function readCells(stored, rows, nullsComeFirst = true) {
   const exact = { units: new BigInt64Array(rows), scales: new Int16Array(rows) };
-  const to = { blocks: new Uint32Array(4 * rows), kinds: new Uint8Array(rows), exact };
-  kernels.cellBlocks({ scale: 2, ...stored }, { mark: 0x2e, nulls: wordList(['NA']), nullsComeFirst }, to);
-  return to.blocks;
+  const [block, planes] = [4, 4 * rows].map((length) => () => new Uint32Array(length));
+  const hashing = { name: block(), rowSums: [planes(), planes()], values: block(), order: { sum: block(), first: 5 } };
+  const spelling = { mark: 0x2e, nulls: wordList(['NA']), nullsComeFirst };
+  for (const to of [{ blocks: planes(), exact }, { hashing }])
+    kernels.readColumnCells({ scale: 2, ...stored }, spelling, { kinds: new Uint8Array(rows), totals: [], ...to });
 }
 
 function textsOf(cells) {
@@ -28,33 +30,28 @@ function text(_api, { x, ids }) {
   const short = textsOf(Array.from(ids, (id, row) => (row % 9 === 8 ? '' : id / 4)));
   readCells({ form: SPELLING, ...mixed }, rows);
   for (const texts of [mixed, short]) for (const form of [SPELLING, TEXT]) readCells({ form, ...texts }, rows, false);
+  readCells({ form: TEXT, scale: 0, ...mixed }, rows, false);
   readCells({ form: TEXT, ...mixed, entries: 3, picks: Uint32Array.from(ids, (id) => id % 3) }, rows);
 }
 
 function numbers(_api, { x }) {
   const rows = x.length;
   readCells({ form: INT128, entries: rows >> 1, values: x }, rows);
-  const blocks = readCells(
-    { form: FLOAT64, entries: rows, values: x, validity: new Uint8Array(rows).fill(0xfe) },
-    rows,
-  );
-  const block = () => new Uint32Array(4);
-  const sums = new Uint32Array(4 * rows);
-  kernels.digestColumnKernel(Infinity)(blocks, block(), 5, sums, { values: block(), order: block() });
-  kernels.digestRowsKernel(Infinity)(sums, block());
+  readCells({ form: FLOAT64, scale: 0, entries: rows, values: x, validity: new Uint8Array(rows).fill(0xfe) }, rows);
+  kernels.digestRowsKernel(Infinity)(new Uint32Array(4 * rows), new Uint32Array(4));
 }
 
 function pairs(_api, { ids }) {
   const rows = Math.min(ids.length, 20_000);
-  const side = (hash, keys) => ({
-    pages: [
-      Uint32Array.from({ length: 5 * rows }, (_, at) => [keys[at / 5] ?? 0, 0, at % hash, 0, (at - 4) / 5][at % 5]),
-    ],
-    fates: new Uint32Array(rows),
-    repeats: new Uint8Array(rows),
-  });
+  // Every other row of A shares its entry.
+  const side = (hash, keys, shared) => {
+    const entry = (row) => [keys[row], 0, row % hash, 0, row + (row % 2) * shared];
+    const page = Uint32Array.from({ length: 5 * rows }, (_, at) => entry(Math.floor(at / 5))[at % 5]);
+    return { entries: { pages: [page], count: rows }, fates: new Uint32Array(rows), repeats: new Uint8Array(rows) };
+  };
+  const pairing = { hasKeys: true, shifts: Uint32Array.of(1, 0, 5, 6) };
   for (const keys of [ids, [...ids.keys()]])
-    kernels.pairRowsKernel(Infinity)(side(3, keys), side(7, keys), { hasKeys: true });
+    kernels.pairRowsKernel(Infinity)(side(3, keys, 2 ** 31), side(7, keys, 0), pairing);
 }
 
 export const cellCalls = [text, numbers, pairs].map((run) => ({ name: `cells (${run.name})`, run }));

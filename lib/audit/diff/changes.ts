@@ -2,7 +2,7 @@
 
 import { describeInput } from '../../input/source.js';
 import { RowFate } from '../../kernels/interface/cells.js';
-import type { Cells } from '../tables/column-cells.js';
+import type { PickedCells } from '../tables/column-cells.js';
 import { CellTotals } from '../tables/totals.js';
 import { HeldCells } from './held-cells.js';
 import type { Side } from './side.js';
@@ -16,10 +16,9 @@ const NOT_HELD = -1;
 /** The rows of one side that have no equal in the other, in order. */
 export interface Leftovers {
   readonly side: Side;
+  readonly rows: Uint32Array;
   readonly alone: number;
   readonly paired: number;
-  /** The row after the last of them. */
-  readonly end: number;
   /** By column. Their groups are `RowFate.Alone` and `RowFate.Paired`. */
   readonly totals: readonly CellTotals[];
 }
@@ -34,31 +33,34 @@ export interface Changes {
 
 export function leftoversOf(side: Side): Leftovers {
   const { fates, tally } = side;
-  let [alone, paired, end] = [0, 0, 0];
+  const rows = new Uint32Array(fates.length);
+  let [count, alone] = [0, 0];
   for (let row = 0; row < fates.length; row++) {
     if (fates[row] === RowFate.Same) continue;
     if (fates[row] === RowFate.Alone) alone++;
-    else paired++;
-    end = row + 1;
+    rows[count++] = row;
   }
-  return { side, alone, paired, end, totals: tally.columns.map(() => new CellTotals()) };
+  const totals = tally.columns.map(() => new CellTotals());
+  return { side, rows: rows.subarray(0, count), alone, paired: count - alone, totals };
 }
 
 interface Round {
   /** Only the first round totals the rows. */
   readonly isFirst: boolean;
-  slotOf(row: number, partner: number): number;
-  take(column: number, cells: Cells, slots: Int32Array): void;
+  /** It is asked for each paired row in turn. */
+  slotOf(row: number): number;
+  take(column: number, cells: PickedCells, slots: Int32Array): void;
 }
 
-async function reread({ side, end, totals }: Leftovers, { isFirst, slotOf, take }: Round): Promise<void> {
+async function reread({ side, rows: all, totals }: Leftovers, { isFirst, slotOf, take }: Round): Promise<void> {
   const { fates, tally } = side;
-  for await (const stretch of side.stretches(end)) {
+  let next = 0;
+  for await (const stretch of side.stretches((all.at(-1) ?? -1) + 1)) {
     const [rows, slots, groups]: number[][] = [[], [], []];
-    for (let row = stretch.first; row < stretch.end; row++) {
+    for (; next < all.length && all[next] < stretch.end; next++) {
+      const row = all[next];
       const fate = fates[row];
-      if (fate === RowFate.Same) continue;
-      const slot = fate === RowFate.Alone ? NOT_HELD : slotOf(row, fate - RowFate.Paired);
+      const slot = fate === RowFate.Alone ? NOT_HELD : slotOf(row);
       if (slot === NOT_HELD && !isFirst) continue;
       rows.push(row - stretch.first);
       slots.push(slot);
@@ -68,7 +70,7 @@ async function reread({ side, end, totals }: Leftovers, { isFirst, slotOf, take 
     const [picked, slotList] = [Uint32Array.from(rows), Int32Array.from(slots)];
     const byFate = { ids: describeInput(Uint8Array.from(groups), 'ids'), size: RowFate.Paired + 1 };
     for (const [at, column] of stretch.columns.entries()) {
-      const cells = tally.columns[at].cells.read(column, picked);
+      const cells = tally.columns[at].cells.pick(column, picked);
       if (isFirst) totals[at].add(cells, byFate);
       take(at, cells, slotList);
     }
@@ -82,9 +84,14 @@ export async function findChanges(
   tolerance: Tolerance | undefined,
   examples: number,
 ): Promise<Changes> {
-  const { fates } = a.side;
-  const ranks = new Uint32Array(fates.length);
-  for (let row = 0, rank = 0; row < a.end; row++) if (fates[row] >= RowFate.Paired) ranks[row] = rank++;
+  const pairedRows = new Uint32Array(a.paired);
+  // From here on, a paired row of B has the rank of its partner among those, in place of its number.
+  for (let at = 0, rank = 0; rank < a.paired; at++) {
+    const fate = a.side.fates[a.rows[at]];
+    if (fate === RowFate.Alone) continue;
+    b.side.fates[fate - RowFate.Paired] = RowFate.Paired + rank;
+    pairedRows[rank++] = a.rows[at];
+  }
   const cells = a.totals.map(() => 0);
   const isChanged = new Uint8Array(a.paired);
   const perRound = Math.min(a.paired, Math.ceil(holding.mostCells / cells.length));
@@ -92,13 +99,17 @@ export async function findChanges(
   let start = 0;
   do {
     const isFirst = start === 0;
-    const slotOf = (row: number): number =>
-      ranks[row] >= start && ranks[row] < start + perRound ? ranks[row] - start : NOT_HELD;
+    const slotOf = (rank: number): number => (rank >= start && rank < start + perRound ? rank - start : NOT_HELD);
+    let rankInA = 0;
     for (const column of held) column.clear();
-    await reread(a, { isFirst, slotOf, take: (at, read, slots) => held[at].hold(read, slots) });
+    await reread(a, {
+      isFirst,
+      slotOf: () => slotOf(rankInA++),
+      take: (at, read, slots) => held[at].hold(read, slots),
+    });
     await reread(b, {
       isFirst,
-      slotOf: (_row, partner) => slotOf(partner),
+      slotOf: (row) => slotOf(b.side.fates[row] - RowFate.Paired),
       take(at, read, slots) {
         cells[at] += held[at].compare(read, slots, isChanged.subarray(start));
       },
@@ -108,8 +119,7 @@ export async function findChanges(
 
   let rows = 0;
   const firstRows: number[] = [];
-  for (let row = 0; row < a.end; row++) {
-    if (fates[row] >= RowFate.Paired && isChanged[ranks[row]] && rows++ < examples) firstRows.push(row);
-  }
+  for (let rank = 0; rank < a.paired; rank++)
+    if (isChanged[rank] && rows++ < examples) firstRows.push(pairedRows[rank]);
   return { cells, rows, firstRows };
 }

@@ -1,4 +1,4 @@
-// Compares two tables. It holds 20 bytes of hashes for each row, and no row's cells until it knows which differ.
+// Compares two tables. It holds up to 20 bytes of hashes for each row, and no row's cells until it knows which differ.
 
 import { describe } from '../../errors.js';
 import { listNames, requireColumn } from '../../files/column-names.js';
@@ -97,11 +97,14 @@ export async function diffTables(tableA: Dataset, tableB: Dataset, settings: Dif
   const [key, by] = [settings.key, settings.by].map((names = []) => [...new Set(names.map(positionOf))]);
   const plan = { key, by, groups: new HashedGroups() };
   const sideA = await Side.read(tableA, { ...plan, columns: shared.map(([inA]) => inA) }, settings);
-  const sideB = await Side.read(tableB, { ...plan, columns: shared.map(([, inB]) => inB) }, settings);
+  const sideB = await Side.read(tableB, { ...plan, columns: shared.map(([, inB]) => inB) }, settings, sideA);
   const [columnsOnlyInA, columnsOnlyInB] = [sideA, sideB].map(({ tally }) => tally.others.names());
   const [rowsA, rowsB] = [sideA.tally.rows, sideB.tally.rows];
-  pairRowsKernel(rowsA + rowsB)(sideA, sideB, { hasKeys: key.length > 0 });
-  for (const side of [sideA, sideB]) side.freePages();
+  pairRowsKernel(rowsA + rowsB)(sideA, sideB, {
+    hasKeys: key.length > 0,
+    shifts: Uint32Array.from(sideB.entries.shifts),
+  });
+  for (const side of [sideA, sideB]) side.entries.free();
 
   const [a, b] = [leftoversOf(sideA), leftoversOf(sideB)];
   const examples = new Examples(a, b);

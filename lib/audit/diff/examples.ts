@@ -13,12 +13,20 @@ export const MOST_EXAMPLES = 10;
 
 type RowKind = Exclude<DiffExample['kind'], 'changed'>;
 
-function firstRows(list: Uint32Array | Uint8Array, value: number): number[] {
+function firstRepeats({ repeats }: Side): number[] {
   const rows: number[] = [];
-  for (let row = list.indexOf(value); row >= 0 && rows.length < MOST_EXAMPLES; row = list.indexOf(value, row + 1)) {
+  for (let row = repeats.indexOf(1); row >= 0 && rows.length < MOST_EXAMPLES; row = repeats.indexOf(1, row + 1)) {
     rows.push(row);
   }
   return rows;
+}
+
+function firstRows({ side, rows }: Leftovers, fate: RowFate.Alone | RowFate.Paired): number[] {
+  const first: number[] = [];
+  for (let at = 0; at < rows.length && first.length < MOST_EXAMPLES; at++) {
+    if (Math.min(side.fates[rows[at]], RowFate.Paired) === fate) first.push(rows[at]);
+  }
+  return first;
 }
 
 /** For a cell that may differ from its partner in nothing else. */
@@ -34,20 +42,18 @@ export class Examples {
   private readonly lone: readonly [RowKind, Side, number[]][];
 
   /** Asks for the rows that are likely to be shown, so that the reading for the changes brings them too. */
-  constructor({ side: a, end }: Leftovers, { side: b }: Leftovers) {
+  constructor(ofA: Leftovers, ofB: Leftovers) {
+    const [a, b] = [ofA.side, ofB.side];
     this.a = a;
     this.b = b;
     this.lone = [
-      ['only-in-a', a, firstRows(a.fates, RowFate.Alone)],
-      ['only-in-b', b, firstRows(b.fates, RowFate.Alone)],
-      ['duplicate-key-in-a', a, firstRows(a.repeats, 1)],
-      ['duplicate-key-in-b', b, firstRows(b.repeats, 1)],
+      ['only-in-a', a, firstRows(ofA, RowFate.Alone)],
+      ['only-in-b', b, firstRows(ofB, RowFate.Alone)],
+      ['duplicate-key-in-a', a, firstRepeats(a)],
+      ['duplicate-key-in-b', b, firstRepeats(b)],
     ];
     for (const [, side, rows] of this.lone) side.want(rows);
-    const paired: number[] = [];
-    for (let row = 0; row < end && paired.length < MOST_EXAMPLES; row++)
-      if (a.fates[row] >= RowFate.Paired) paired.push(row);
-    this.wantPairs(paired);
+    this.wantPairs(firstRows(ofA, RowFate.Paired));
   }
 
   /** `changed` are rows of A, and `key` positions of columns. */

@@ -2,7 +2,7 @@ import { Detail } from '../../files/table.js';
 import { BLOCK_WORDS, CellKind } from '../../kernels/interface/cells.js';
 import { Decimal } from '../decimal.js';
 import type { NumberCell } from '../tables/cell.js';
-import type { Cells } from '../tables/column-cells.js';
+import type { PickedCells } from '../tables/column-cells.js';
 import { roughly, type Tolerance } from './tolerance.js';
 
 function shortNumber(low: number, high: number, scale: number): NumberCell {
@@ -30,7 +30,7 @@ export class HeldCells {
   }
 
   /** `slots` has one for each cell, which is negative for a cell to pass over. */
-  hold({ blocks, kinds, details, long }: Cells, slots: Int32Array): void {
+  hold({ blocks, kinds, details, long }: PickedCells, slots: Int32Array): void {
     const rows = kinds.length;
     for (let at = 0; at < rows; at++) {
       const slot = slots[at];
@@ -43,7 +43,7 @@ export class HeldCells {
   }
 
   /** Marks the slots whose cells have changed, and counts them. */
-  compare(cells: Cells, slots: Int32Array, changed: Uint8Array): number {
+  compare(cells: PickedCells, slots: Int32Array, changed: Uint8Array): number {
     const { blocks, kinds, details } = cells;
     const rows = kinds.length;
     let count = 0;
@@ -60,7 +60,7 @@ export class HeldCells {
     return count;
   }
 
-  private isTolerated(slot: number, { blocks, kinds, long }: Cells, at: number): boolean {
+  private isTolerated(slot: number, { blocks, kinds, long }: PickedCells, at: number): boolean {
     const { tolerance, blocks: held } = this;
     if (!tolerance || this.kinds[slot] !== CellKind.Number || kinds[at] !== CellKind.Number) return false;
     const start = BLOCK_WORDS * slot;

@@ -2,25 +2,12 @@
 
 import type { Dataset, Repeatable } from '../../files/dataset.js';
 import { ReadError } from '../../files/read-error.js';
-import { discard } from '../../files/stored/codecs.js';
 import { Detail, type FileOptions } from '../../files/table.js';
-import { allocate } from '../../kernels/allocate.js';
-import {
-  BLOCK_WORDS,
-  CellKind,
-  ENTRY_WORDS,
-  MOST_HASHED_ROWS,
-  PAGE_ROWS,
-  type RowSide,
-} from '../../kernels/interface/cells.js';
-import { ElementType } from '../../kernels/source.js';
+import { CellKind, MOST_HASHED_ROWS, type RowSide } from '../../kernels/interface/cells.js';
 import { type Cell, cellText } from '../tables/cell.js';
 import type { StoredColumn } from '../tables/stored-column.js';
-import { type BatchHashes, Tally, type TallyPlan } from '../tables/tally.js';
-
-const PAGE_WORDS = PAGE_ROWS * ENTRY_WORDS;
-/** Enough for the system to give huge pages of memory, which take fewer faults. */
-const PAGES_A_SLAB = 32;
+import { Tally, type TallyPlan } from '../tables/tally.js';
+import { RowEntries } from './row-entries.js';
 
 export interface ShownCell {
   readonly cell: Cell;
@@ -36,36 +23,34 @@ export interface Stretch {
 }
 
 export class Side implements RowSide {
-  readonly pages: Uint32Array[] = [];
   fates = new Uint32Array();
   repeats = new Uint8Array();
-  private readonly slabs: Uint32Array[] = [];
   /** Rows to show, which any later reading fills in. */
   private readonly shown = new Map<number, ShownCell[] | undefined>();
 
   private constructor(
     readonly tally: Tally,
+    readonly entries: RowEntries,
     private readonly source: Repeatable,
   ) {}
 
-  static async read(dataset: Dataset, plan: TallyPlan, options: FileOptions): Promise<Side> {
+  /** B is given A. */
+  static async read(dataset: Dataset, plan: TallyPlan, options: FileOptions, a?: Side): Promise<Side> {
     const tally = new Tally(dataset, plan, options);
-    const side = new Side(tally, await dataset.repeatable(tally.requests, { details: true }));
+    const side = new Side(
+      tally,
+      new RowEntries(a?.entries),
+      await dataset.repeatable(tally.requests, { details: true }),
+    );
     for await (const batch of side.source.batches()) {
       const first = tally.rows;
       if (first + batch.length > MOST_HASHED_ROWS) throw new ReadError(`diff takes up to ${MOST_HASHED_ROWS} rows.`);
-      side.addEntries(tally.add(batch), first);
+      side.entries.add(tally.add(batch), first);
     }
     tally.end();
     side.fates = new Uint32Array(tally.rows);
     side.repeats = new Uint8Array(tally.rows);
     return side;
-  }
-
-  /** Once the rows are paired. */
-  freePages(): void {
-    this.pages.length = 0;
-    for (const slab of this.slabs.splice(0)) discard(new Uint8Array(slab.buffer));
   }
 
   want(rows: Iterable<number>): void {
@@ -109,31 +94,6 @@ export class Side implements RowSide {
         return { cell, text: typeof stored === 'string' ? stored : cellText(cell), detail };
       });
       this.shown.set(row, cells);
-    }
-  }
-
-  private addPage(): void {
-    const at = this.pages.length % PAGES_A_SLAB;
-    if (at === 0) this.slabs.push(allocate(ElementType.Uint32, PAGES_A_SLAB * PAGE_WORDS) as Uint32Array);
-    this.pages.push(this.slabs[this.slabs.length - 1].subarray(at * PAGE_WORDS, (at + 1) * PAGE_WORDS));
-  }
-
-  /** Without a key, the other half of the row's hash stands for one. */
-  private addEntries({ rows, keys }: BatchHashes, first: number): void {
-    const length = rows.length / BLOCK_WORDS;
-    const key = keys ?? rows.subarray(2 * length);
-    for (let row = 0; row < length; ) {
-      const start = (first + row) % PAGE_ROWS;
-      if (start === 0) this.addPage();
-      const page = this.pages[this.pages.length - 1];
-      const end = Math.min(length, row + PAGE_ROWS - start);
-      for (let at = start * ENTRY_WORDS; row < end; row++, at += ENTRY_WORDS) {
-        page[at] = key[row];
-        page[at + 1] = key[length + row];
-        page[at + 2] = rows[row];
-        page[at + 3] = rows[length + row];
-        page[at + 4] = first + row;
-      }
     }
   }
 }

@@ -1,4 +1,4 @@
-// Turns one column's batches into blocks to hash and decimals to total.
+// Turns one column's batches into hashes and decimals to total.
 
 import { describe } from '../../errors.js';
 import { ReadError } from '../../files/read-error.js';
@@ -9,8 +9,9 @@ import type { MarkEvidence } from '../../files/text/decimal-mark.js';
 import { DecimalRows } from '../../files/text/decimal-rows.js';
 import { markEvidenceOf } from '../../files/text/mark-evidence.js';
 import { routing } from '../../kernels/backend.js';
-import { BLOCK_WORDS, type BlockPlanes, CellForm, CellKind } from '../../kernels/interface/cells.js';
-import { cellBlocks } from '../../kernels/native/cells.js';
+import { BLOCK_WORDS, type BlockPlanes, CellForm, CellKind, type Hashing } from '../../kernels/interface/cells.js';
+import { digestCell } from '../../kernels/js/cell-digests.js';
+import { type CellTargets, readColumnCells } from '../../kernels/native/cells.js';
 import { wordList } from '../../kernels/native/text.js';
 import { type Cell, isShort, NULL, type NumberCell, spelledCell, textCell, writeBlock } from './cell.js';
 import { nullWordDetail } from './details.js';
@@ -31,19 +32,21 @@ export interface Comparing {
 }
 
 /** Some rows of a column. They last until the next are read. */
-export interface Cells {
-  readonly blocks: BlockPlanes;
-  readonly kinds: Uint8Array;
-  /** 0 for what is no number. */
-  readonly exact: DecimalRows;
+export interface Cells extends CellTargets {
+  readonly exact?: DecimalRows | undefined;
   /** The numbers whose blocks are hashes, by row. */
-  readonly long: Map<number, NumberCell>;
+  readonly long?: Map<number, NumberCell>;
   /** Absent if no cell has any. */
   details: Uint8Array | undefined;
   nulls: number;
   /** They are not among the nulls. */
   empties: number;
   numbers: number;
+}
+
+export interface PickedCells extends Cells {
+  readonly blocks: BlockPlanes;
+  readonly long: Map<number, NumberCell>;
 }
 
 /** What a column's type and first values settle. */
@@ -74,32 +77,20 @@ export class ColumnCells {
     this.nulls = { text: wordList(options.null ?? []), values: nullList(options) };
   }
 
-  /** Reads the given rows, or all. */
-  read(stored: StoredColumn, rows?: Uint32Array): Cells {
-    const { memory } = this;
-    const length = rows?.length ?? stored.length;
-    this.settle(stored);
-    memory.beginBatch();
-    const cells: Cells = {
-      blocks: memory.take(Uint32Array, BLOCK_WORDS * length),
-      kinds: memory.take(Uint8Array, length),
-      exact: new DecimalRows(memory, length),
-      long: new Map(),
-      details: undefined,
-      nulls: 0,
-      empties: 0,
-      numbers: 0,
-    };
-    const { kinds } = cells;
-    const leavesSome = this.readPlain(stored, rows, cells);
-    for (
-      let at = leavesSome ? kinds.indexOf(CellKind.Declined) : -1;
-      at >= 0;
-      at = kinds.indexOf(CellKind.Declined, at + 1)
-    ) {
-      this.readCell(stored.at(rows ? rows[at] : at), at, cells);
-    }
-    if (this.comparing.tellsDetails) cells.details = this.detailsOf(stored, rows, cells);
+  /** Hashes all the rows. Totals by group need each row's number. */
+  digest(stored: StoredColumn, hashing: Hashing, { keepsNumbers = false } = {}): Cells {
+    const cells = Object.assign(this.newCells(stored.length, keepsNumbers), { hashing });
+    this.read(stored, undefined, cells);
+    return cells;
+  }
+
+  /** Gives the blocks and the numbers of some rows. */
+  pick(stored: StoredColumn, rows: Uint32Array): PickedCells {
+    const cells = Object.assign(this.newCells(rows.length, true), {
+      blocks: this.memory.take(Uint32Array, BLOCK_WORDS * rows.length),
+      long: new Map<number, NumberCell>(),
+    });
+    this.read(stored, rows, cells);
     return cells;
   }
 
@@ -127,6 +118,34 @@ export class ColumnCells {
       `Column ${describe(this.column.name)} has cells such as 1.234 or 1,234, which could have decimals or a thousands ` +
         'separator, and too few others show which. Pass --decimal-mark point or --decimal-mark comma.',
     );
+  }
+
+  private newCells(length: number, keepsNumbers: boolean): Cells {
+    const { memory } = this;
+    memory.beginBatch();
+    return {
+      kinds: memory.take(Uint8Array, length),
+      exact: keepsNumbers ? new DecimalRows(memory, length) : undefined,
+      totals: [],
+      details: undefined,
+      nulls: 0,
+      empties: 0,
+      numbers: 0,
+    };
+  }
+
+  private read(stored: StoredColumn, rows: Uint32Array | undefined, cells: Cells): void {
+    this.settle(stored);
+    const { kinds } = cells;
+    const leavesSome = this.readPlain(stored, rows, cells);
+    for (
+      let at = leavesSome ? kinds.indexOf(CellKind.Declined) : -1;
+      at >= 0;
+      at = kinds.indexOf(CellKind.Declined, at + 1)
+    ) {
+      this.readCell(stored.at(rows ? rows[at] : at), at, cells);
+    }
+    if (this.comparing.tellsDetails) cells.details = this.detailsOf(stored, rows, cells);
   }
 
   private detailsOf(stored: StoredColumn, rows: Uint32Array | undefined, { kinds, nulls }: Cells): Cells['details'] {
@@ -160,8 +179,8 @@ export class ColumnCells {
     const plain = routing.isNative ? stored.forKernel(rows) : undefined;
     if (!plain) {
       cells.kinds.fill(CellKind.Declined);
-      cells.exact.units.fill(0n);
-      cells.exact.scales.fill(0);
+      cells.exact?.units.fill(0n);
+      cells.exact?.scales.fill(0);
       return true;
     }
     const { as = 'text', tellsEmpty } = this.comparing;
@@ -171,9 +190,9 @@ export class ColumnCells {
       nulls: this.nulls[as],
       nullsComeFirst: Boolean(this.options.null?.length),
     };
-    const census = cellBlocks(isSpelled ? { ...plain, form: CellForm.Spelling } : plain, spelling, cells);
+    const census = readColumnCells(isSpelled ? { ...plain, form: CellForm.Spelling } : plain, spelling, cells);
     this.marks.add(census);
-    cells.exact.widen(census);
+    cells.exact?.widen(census);
     cells.nulls = census.nulls;
     cells.numbers = census.numbers;
     if (!tellsEmpty) cells.empties = census.empties;
@@ -183,17 +202,20 @@ export class ColumnCells {
   }
 
   private readCell(stored: Cell | string, at: number, cells: Cells): void {
-    const { blocks, kinds } = cells;
+    const { blocks, kinds, exact, totals, hashing } = cells;
     const cell = this.cellOf(stored);
     writeBlock(cell, block);
-    for (let w = 0; w < BLOCK_WORDS; w++) blocks[w * kinds.length + at] = block[w];
+    if (blocks) for (let w = 0; w < BLOCK_WORDS; w++) blocks[w * kinds.length + at] = block[w];
+    if (hashing && cell.kind !== CellKind.Null) digestCell(block, at, hashing);
     kinds[at] = stored === '' ? CellKind.Empty : cell.kind;
     if (stored === '') cells.empties++;
     else if (cell.kind === CellKind.Null) cells.nulls++;
     if (cell.kind !== CellKind.Number) return;
     cells.numbers++;
-    cells.exact.set(at, String(cell.value));
-    if (!isShort(cell)) cells.long.set(at, cell);
+    const { value } = cell;
+    if (exact) exact.set(at, String(value));
+    else totals[value.scale] = (totals[value.scale] ?? 0n) + value.units;
+    if (!isShort(cell)) cells.long?.set(at, cell);
     if (cell.currency !== undefined) this.currencies.add(cell.currency);
   }
 }

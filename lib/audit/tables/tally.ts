@@ -4,7 +4,7 @@ import type { ColumnRequest, Table, TableBatch, TextOptions } from '../../files/
 import { BatchMemory } from '../../files/text/batch-memory.js';
 import { BLOCK_WORDS, type Block, type BlockPlanes, CellKind } from '../../kernels/interface/cells.js';
 import { blockOfText } from '../../kernels/js/murmur.js';
-import { digestColumnKernel, digestRowsKernel } from '../../kernels/native/cells.js';
+import { digestRowsKernel } from '../../kernels/native/cells.js';
 import { cellText } from './cell.js';
 import { ColumnCells, type Comparing } from './column-cells.js';
 import { mixDetails } from './details.js';
@@ -124,14 +124,14 @@ export class Tally {
     const keys = plan.key?.length ? newPlanes() : undefined;
     const groups = plan.by.length > 0 ? this.groupsOf(stored, newPlanes()) : undefined;
     const marks = new Map<MarkedRows, Uint8Array>();
-    const digestColumn = digestColumnKernel(length);
     for (const [at, column] of this.columns.entries()) {
-      const cells = column.cells.read(stored[at]);
-      digestColumn(cells.blocks, column.nameBlock, this.rows, rows, {
+      const hashing = {
+        name: column.nameBlock,
+        rowSums: keys && plan.key?.includes(at) ? [rows, keys] : [rows],
         values: column.values,
-        order: plan.isForRecord ? column.order : undefined,
-      });
-      if (keys && plan.key?.includes(at)) digestColumn(cells.blocks, column.nameBlock, 0, keys, { values: newBlock() });
+        order: plan.isForRecord ? { sum: column.order, first: this.rows } : undefined,
+      };
+      const cells = column.cells.digest(stored[at], hashing, { keepsNumbers: groups !== undefined });
       column.totals.add(cells, groups);
       column.count += length - cells.nulls - cells.empties;
       column.numbers += cells.numbers;
@@ -158,8 +158,7 @@ export class Tally {
   private groupsOf(stored: readonly StoredColumn[], sums: BlockPlanes): BatchGroups {
     const { by, groups } = this.plan;
     for (const [k, at] of by.entries()) {
-      const { blocks } = this.byCells[k].read(stored[at]);
-      digestColumnKernel(stored[at].length)(blocks, this.columns[at].nameBlock, 0, sums, { values: newBlock() });
+      this.byCells[k].digest(stored[at], { name: this.columns[at].nameBlock, rowSums: [sums], values: newBlock() });
     }
     return groups.of(sums, (row) => by.map((at, k) => cellText(this.byCells[k].cellOf(stored[at].at(row)))));
   }

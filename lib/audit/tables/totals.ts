@@ -19,14 +19,20 @@ export interface RowGroups {
 export class CellTotals {
   private moments: ExactMoments | undefined;
   private size = 0;
+  /** The sums of units in no group, by their scales. */
+  private readonly ungrouped: bigint[] = [];
 
-  /** Without groups, all rows are in group 0. */
-  add({ exact, numbers }: Cells, groups?: RowGroups): void {
-    if (numbers === 0) return;
-    this.size = groups?.size ?? 1;
+  /** Groups go with cells that have kept their numbers. */
+  add({ exact, totals, numbers }: Cells, groups?: RowGroups): void {
+    const { ungrouped } = this;
+    totals.forEach((units, scale) => {
+      ungrouped[scale] = (ungrouped[scale] ?? 0n) + units;
+    });
+    if (numbers === 0 || !exact || !groups) return;
+    this.size = groups.size;
     this.moments ??= new ExactMoments('sum');
     this.moments.reserve(this.size);
-    finish(addRows(this.moments, arrowSource(exact.column(undefined), 'cells'), undefined, groups?.ids));
+    finish(addRows(this.moments, arrowSource(exact.column(undefined), 'cells'), undefined, groups.ids));
   }
 
   of(group: number): Decimal {
@@ -35,7 +41,7 @@ export class CellTotals {
   }
 
   all(): Decimal {
-    let total = ZERO;
+    let total = this.ungrouped.reduce((sum, units, scale) => sum.plus(new Decimal(units, scale)), ZERO);
     for (let group = 0; group < this.size; group++) total = total.plus(this.of(group));
     return total.trimmed();
   }

@@ -34,11 +34,15 @@ export const enum CellForm {
   Bits,
 }
 
-/** Of one column, over the batches so far. */
-export interface ColumnSums {
+/** The sums that the hashes of one column's cells are added to. */
+export interface Hashing {
+  /** The block of the column's name. */
+  readonly name: Block;
+  /** One or two: of each row's cells, or of those in its key. */
+  readonly rowSums: readonly BlockPlanes[];
   readonly values: Block;
-  /** Absent if the order of the rows is of no interest. */
-  readonly order?: Block | undefined;
+  /** Absent if the order of the rows is of no interest. `first` is the position of row 0 in the table. */
+  readonly order?: { readonly sum: Block; readonly first: number } | undefined;
 }
 
 /** A fate from `Paired` on is `Paired` plus the row of the other table that has the same key. */
@@ -54,11 +58,20 @@ export const MOST_HASHED_ROWS = 2 ** 31 - 1;
 /** Two words of a row's key, two of its hash, and its number. */
 export const ENTRY_WORDS = 5;
 
+/** Added to the number in an entry of A that also stands for an equal row of B. */
+export const SHARED_ENTRY = 2 ** 31;
+
 /** One table's rows. `fates` and `repeats` start as zeros. */
 export interface RowSide {
-  /** Each but the last has `PAGE_ROWS` entries. Pairing may shuffle them. */
-  readonly pages: readonly Uint32Array[];
+  /** In the order of their rows. Each page but the last has `PAGE_ROWS`. Pairing may shuffle them. */
+  readonly entries: { readonly pages: readonly Uint32Array[]; readonly count: number };
   readonly fates: Uint32Array;
   /** 1 for a row whose key an earlier row has. */
   readonly repeats: Uint8Array;
+}
+
+export interface Pairing {
+  readonly hasKeys: boolean;
+  /** Rising pairs of a row of A and the row of B that shares its entry. Shared rows after them are as far apart. */
+  readonly shifts: Uint32Array;
 }

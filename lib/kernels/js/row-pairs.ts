@@ -1,7 +1,26 @@
-import { ENTRY_WORDS, PAGE_ROWS, RowFate, type RowSide } from '../interface/cells.js';
+import { ENTRY_WORDS, PAGE_ROWS, type Pairing, RowFate, type RowSide, SHARED_ENTRY } from '../interface/cells.js';
 
 const KEY_WORDS = 2;
 const KEY_AND_HASH_WORDS = 4;
+
+/** For each side, the key and the hash of each row. */
+function wordsByRow(sides: readonly RowSide[], shifts: Uint32Array): Uint32Array[] {
+  const words = sides.map(({ fates }) => new Uint32Array(KEY_AND_HASH_WORDS * fates.length));
+  let shift = 0;
+  for (const [side, { entries }] of sides.entries()) {
+    for (let entry = 0; entry < entries.count; entry++) {
+      const page = entries.pages[Math.floor(entry / PAGE_ROWS)];
+      const at = (entry % PAGE_ROWS) * ENTRY_WORDS;
+      const [own, number] = [page.subarray(at, at + KEY_AND_HASH_WORDS), page[at + KEY_AND_HASH_WORDS]];
+      const row = number % SHARED_ENTRY;
+      words[side].set(own, KEY_AND_HASH_WORDS * row);
+      if (number < SHARED_ENTRY) continue;
+      if (shifts[shift + 2] === row) shift += 2;
+      words[1].set(own, KEY_AND_HASH_WORDS * (row - shifts[shift] + shifts[shift + 1]));
+    }
+  }
+  return words;
+}
 
 /** The rows of one side in the order of the first words of their entries, and then in their own. */
 class SortedRows {
@@ -9,6 +28,7 @@ class SortedRows {
 
   constructor(
     readonly side: RowSide,
+    private readonly byRow: Uint32Array,
     readonly words: number,
   ) {
     this.rows = Uint32Array.from(side.fates.keys()).sort((a, b) => this.compare(a, this, b) || a - b);
@@ -21,12 +41,12 @@ class SortedRows {
   }
 
   private word(row: number, w: number): number {
-    return this.side.pages[Math.floor(row / PAGE_ROWS)][(row % PAGE_ROWS) * ENTRY_WORDS + w];
+    return this.byRow[KEY_AND_HASH_WORDS * row + w];
   }
 }
 
 /** Pairs the rows that are still alone and equal, first with first. */
-function pairEqual(a: SortedRows, b: SortedRows, fateOf: (partner: number) => number): void {
+function pairEqual([a, b]: readonly SortedRows[], fateOf: (partner: number) => number): void {
   const [rowsOfA, rowsOfB] = [a, b].map(({ rows, side }) => rows.filter((row) => side.fates[row] === RowFate.Alone));
   for (let i = 0, j = 0; i < rowsOfA.length && j < rowsOfB.length; ) {
     const order = a.compare(rowsOfA[i], b, rowsOfB[j]);
@@ -40,12 +60,14 @@ function pairEqual(a: SortedRows, b: SortedRows, fateOf: (partner: number) => nu
 }
 
 /** Equal rows cancel, first with first. With keys, the rest are then paired by key in the same way. */
-export function pairRows(a: RowSide, b: RowSide, { hasKeys }: { hasKeys: boolean }): void {
+export function pairRows(a: RowSide, b: RowSide, { hasKeys, shifts }: Pairing): void {
+  const byRow = wordsByRow([a, b], shifts);
+  const sortedBy = (words: number): SortedRows[] => [a, b].map((side, at) => new SortedRows(side, byRow[at], words));
   for (const { fates } of [a, b]) fates.fill(RowFate.Alone);
-  pairEqual(new SortedRows(a, KEY_AND_HASH_WORDS), new SortedRows(b, KEY_AND_HASH_WORDS), () => RowFate.Same);
+  pairEqual(sortedBy(KEY_AND_HASH_WORDS), () => RowFate.Same);
   if (!hasKeys) return;
-  const byKey = [new SortedRows(a, KEY_WORDS), new SortedRows(b, KEY_WORDS)];
-  pairEqual(byKey[0], byKey[1], (partner) => RowFate.Paired + partner);
+  const byKey = sortedBy(KEY_WORDS);
+  pairEqual(byKey, (partner) => RowFate.Paired + partner);
   for (const sorted of byKey) {
     const { rows, side } = sorted;
     for (let i = 1; i < rows.length; i++)

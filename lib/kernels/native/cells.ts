@@ -1,5 +1,5 @@
-import { BLOCK_WORDS, type BlockPlanes, type CellForm } from '../interface/cells.js';
-import { digestColumn, digestRows } from '../js/cell-digests.js';
+import { BLOCK_WORDS, type BlockPlanes, type CellForm, type Hashing } from '../interface/cells.js';
+import { digestRows } from '../js/cell-digests.js';
 import { pairRows } from '../js/row-pairs.js';
 import type { ScaledUnits } from '../js/text.js';
 import { call, kernel, kernels } from './call.js';
@@ -19,49 +19,73 @@ export interface StoredCells {
   readonly scale: number;
 }
 
+/** Where the cells that are not declined go. */
+export interface CellTargets {
+  readonly kinds: Uint8Array;
+  readonly blocks?: BlockPlanes;
+  /** 0 for what is no number. */
+  readonly exact?: ScaledUnits | undefined;
+  /** Without `exact`, the units of the numbers are summed here, by their scales. */
+  readonly totals: bigint[];
+  readonly hashing?: Hashing;
+}
+
 export interface CellCensus extends NumberCensus {
   readonly empties: number;
   readonly numbers: number;
 }
 
+const LARGEST_CELL_SCALE = 1000;
+
+/** For each scale, the sums of the low and the high words of its units. */
+const wordSums = new BigInt64Array(2 * (LARGEST_CELL_SCALE + 1));
+
+function passHashing({ name, rowSums, values, order }: Hashing): void {
+  call.number(rowSums.length);
+  for (const sums of rowSums) call.buffer(sums);
+  call.buffer(name).buffer(values);
+  call.flag(order !== undefined);
+  if (order) call.buffer(order.sum).number(order.first);
+}
+
 /** A fast lane with no twin: lib/audit/tables/cell.ts reads the cells that it declines, and all on the fallback. */
-export function cellBlocks(
+export function readColumnCells(
   { form, entries, values, offsets, picks, validity, scale }: StoredCells,
   { mark, nulls, nullsComeFirst }: Omit<NumberForm, 'declinesLongIntegers'>,
-  to: { readonly blocks: BlockPlanes; readonly kinds: Uint8Array; readonly exact: ScaledUnits },
+  { kinds, blocks, exact, totals, hashing }: CellTargets,
 ): CellCensus {
-  call.begin().number(to.kinds.length).number(form).number(entries).buffer(values);
+  call.begin().number(kinds.length).number(form).number(entries).buffer(values);
   if (offsets) call.buffer(offsets);
   for (const optional of [picks, validity]) {
     call.flag(optional !== undefined);
     if (optional) call.buffer(optional);
   }
   call.number(scale).number(mark).buffer(nulls).flag(nullsComeFirst);
-  call.buffer(to.blocks).buffer(to.exact.units).buffer(to.exact.scales).buffer(to.kinds);
-  return { ...numberCensus(call.run(kernels.cellBlocks)), empties: call.result(7), numbers: call.result(8) };
+  call.buffer(kinds).buffer(wordSums);
+  call.flag(blocks !== undefined);
+  if (blocks) call.buffer(blocks);
+  call.flag(exact !== undefined);
+  if (exact) call.buffer(exact.units).buffer(exact.scales);
+  call.flag(hashing !== undefined);
+  if (hashing) passHashing(hashing);
+  const census = numberCensus(call.run(kernels.readColumnCells));
+  for (let scale = 0, scales = call.result(9); scale < scales; scale++) {
+    totals[scale] = wordSums[2 * scale] + (wordSums[2 * scale + 1] << 32n);
+  }
+  return Object.assign(census, { empties: call.result(7), numbers: call.result(8) });
 }
-
-export const digestColumnKernel = kernel(digestColumn, (cells, name, first, rowSums, { values, order }) => {
-  const rows = cells.length / BLOCK_WORDS;
-  call.begin().number(rows).buffer(cells).buffer(name).number(first);
-  call
-    .buffer(rowSums)
-    .buffer(values)
-    .flag(order !== undefined);
-  if (order) call.buffer(order);
-  call.run(kernels.digestColumn);
-});
 
 export const digestRowsKernel = kernel(digestRows, (rowSums, sum) => {
   const rows = rowSums.length / BLOCK_WORDS;
   call.begin().number(rows).buffer(rowSums).buffer(sum).run(kernels.digestRows);
 });
 
-export const pairRowsKernel = kernel(pairRows, (a, b, { hasKeys }) => {
-  call.begin().flag(hasKeys);
-  for (const { pages, fates, repeats } of [a, b]) {
-    call.number(fates.length).buffer(fates).buffer(repeats);
-    for (const page of pages) call.buffer(page);
+export const pairRowsKernel = kernel(pairRows, (a, b, { hasKeys, shifts }) => {
+  const shiftCount = shifts.length / 2;
+  call.begin().flag(hasKeys).number(shiftCount).buffer(shifts);
+  for (const { entries, fates, repeats } of [a, b]) {
+    call.number(fates.length).buffer(fates).buffer(repeats).number(entries.count);
+    for (const page of entries.pages) call.buffer(page);
   }
   call.run(kernels.pairRows);
 });

@@ -1,0 +1,122 @@
+// The hashes of a table's rows, as the kernel that pairs them takes them.
+
+import { discard } from '../../files/stored/codecs.js';
+import { allocate } from '../../kernels/allocate.js';
+import { BLOCK_WORDS, ENTRY_WORDS, PAGE_ROWS, SHARED_ENTRY } from '../../kernels/interface/cells.js';
+import { ElementType } from '../../kernels/source.js';
+import type { BatchHashes } from '../tables/tally.js';
+
+const PAGE_WORDS = PAGE_ROWS * ENTRY_WORDS;
+/** Enough for the system to give huge pages of memory, which take fewer faults. */
+const PAGES_A_SLAB = 32;
+/** How many of A's rows are searched for each of B's that has lost its way. */
+const REACH = 4;
+
+/** Of one batch. Each has a plane for each of its two words. */
+interface Words {
+  readonly length: number;
+  readonly keys: Uint32Array;
+  readonly hashes: Uint32Array;
+}
+
+/**
+ * Copies mostly keep their rows in order, and fresh memory is slow to touch. So a row of B that equals the next of A
+ * shares its entry. Which rows do so never changes what they are paired with.
+ */
+export class RowEntries {
+  readonly pages: Uint32Array[] = [];
+  count = 0;
+  /** See `Pairing`. */
+  readonly shifts: number[] = [];
+  private readonly slabs: Uint32Array[] = [];
+  /** The row of A after the last that was shared, and how many rows have had entries of their own since. */
+  private next = 0;
+  private misses = 0;
+  private shift: number | undefined;
+
+  /** Those of B are given those of A. */
+  constructor(private readonly ofA?: RowEntries) {}
+
+  /** Without a key, the other half of the row's hash stands for one. */
+  add({ rows: hashes, keys }: BatchHashes, first: number): void {
+    const length = hashes.length / BLOCK_WORDS;
+    const words = { length, keys: keys ?? hashes.subarray(2 * length), hashes };
+    const { ofA } = this;
+    if (!ofA) this.append(words, 0, length, first);
+    for (let row = 0; ofA && row < length; ) {
+      // Searches get rarer as they get longer, so tables in different orders lose little by them.
+      const wait = 2 ** (32 - Math.clz32(this.misses)) - 1 - this.misses;
+      const found = wait > 0 ? -1 : ofA.find(words, row, this.next, REACH * (this.misses + 1));
+      if (found < 0) {
+        const end = Math.min(length, row + Math.max(wait, 1));
+        this.append(words, row, end, first);
+        this.misses += end - row;
+        row = end;
+        continue;
+      }
+      if (first + row - found !== this.shift) this.shifts.push(found, first + row);
+      this.shift = first + row - found;
+      const shared = ofA.share(words, row, found);
+      this.next = found + shared;
+      this.misses = 0;
+      row += shared;
+    }
+  }
+
+  /** Once the rows are paired. */
+  free(): void {
+    this.pages.length = 0;
+    for (const slab of this.slabs.splice(0)) discard(new Uint8Array(slab.buffer));
+  }
+
+  /** The first of `reach` entries from `start` on that has a row's hash, or -1. */
+  private find(words: Words, row: number, start: number, reach: number): number {
+    const hash = words.hashes[row];
+    for (let entry = start, end = Math.min(this.count, start + reach); entry < end; entry++) {
+      const page = this.pages[(entry / PAGE_ROWS) | 0];
+      const at = (entry % PAGE_ROWS) * ENTRY_WORDS;
+      if (page[at + 2] === hash && isEntryOf(page, at, words, row)) return entry;
+    }
+    return -1;
+  }
+
+  /** Marks the entries from `entry` on, for as long as they are those of the rows and in one page, and counts them. */
+  private share(words: Words, start: number, entry: number): number {
+    const page = this.pages[Math.floor(entry / PAGE_ROWS)];
+    const end = Math.min(words.length, start + Math.min(this.count - entry, PAGE_ROWS - (entry % PAGE_ROWS)));
+    let row = start;
+    for (let at = (entry % PAGE_ROWS) * ENTRY_WORDS; row < end && isEntryOf(page, at, words, row); at += ENTRY_WORDS) {
+      page[at + 4] |= SHARED_ENTRY;
+      row++;
+    }
+    return row - start;
+  }
+
+  private append({ length, keys, hashes }: Words, start: number, end: number, first: number): void {
+    for (let row = start; row < end; ) {
+      const used = this.count % PAGE_ROWS;
+      if (used === 0) this.addPage();
+      const page = this.pages[this.pages.length - 1];
+      const stop = Math.min(end, row + PAGE_ROWS - used);
+      this.count += stop - row;
+      for (let at = used * ENTRY_WORDS; row < stop; row++, at += ENTRY_WORDS) {
+        page[at] = keys[row];
+        page[at + 1] = keys[length + row];
+        page[at + 2] = hashes[row];
+        page[at + 3] = hashes[length + row];
+        page[at + 4] = first + row;
+      }
+    }
+  }
+
+  private addPage(): void {
+    const at = this.pages.length % PAGES_A_SLAB;
+    if (at === 0) this.slabs.push(allocate(ElementType.Uint32, PAGES_A_SLAB * PAGE_WORDS) as Uint32Array);
+    this.pages.push(this.slabs[this.slabs.length - 1].subarray(at * PAGE_WORDS, (at + 1) * PAGE_WORDS));
+  }
+}
+
+function isEntryOf(page: Uint32Array, at: number, { length, keys, hashes }: Words, row: number): boolean {
+  const inKey = (page[at] ^ keys[row]) | (page[at + 1] ^ keys[length + row]);
+  return (inKey | (page[at + 2] ^ hashes[row]) | (page[at + 3] ^ hashes[length + row])) === 0;
+}
