@@ -76,9 +76,11 @@ class NumberReader {
       : job_(job), column_(job.column), mark_(job.mark), values_(job.values), powers_(PowersOfFive::table()) {}
 
   NumberCensus read(Range range) {
-    if (!kGivesUnits && !job_.nullsComeFirst) {
+    if (!job_.nullsComeFirst) {
       while (range.length() >= kWordBits && tryWords<1>(range.start)) range.start += kWordBits;
-      while (range.length() >= kWordBits && tryWords<3>(range.start)) range.start += kWordBits;
+      if constexpr (!kGivesUnits) {
+        while (range.length() >= kWordBits && tryWords<3>(range.start)) range.start += kWordBits;
+      }
       if (range.length() == 0) return census_;
     }
     SimpleCells<kShortCell> shortCells;
@@ -105,6 +107,7 @@ class NumberReader {
     if (__builtin_popcountll(~found.read) > kMostLeftOver) return false;
     census_.marked += __builtin_popcountll(found.marked);
     census_.integers += __builtin_popcountll(found.read & ~found.marked);
+    if constexpr (kGivesUnits) storeDecimals(first, reader, found);
     WordOutcomes outcomes;
     for (Word left = ~found.read; left; left &= left - 1) {
       const size_t i = __builtin_ctzll(left);
@@ -112,6 +115,16 @@ class NumberReader {
     }
     outcomes.report(first, job_.outcomes, census_.outcomes);
     return true;
+  }
+
+  SAMEBITS_INLINE void storeDecimals(size_t first, const WordNumberReader<1>& reader, WordNumbers found) {
+    NumberCensus census;
+    for (Word left = found.read; left; left &= left - 1) {
+      const size_t i = __builtin_ctzll(left);
+      const auto [units, digits, places, isNegative] = reader.decimalAt(i, found);
+      storeUnits(first + i, isNegative, units, digits, places, census);
+    }
+    census_.add(census);
   }
 
   template <size_t kBytes>
@@ -162,12 +175,15 @@ class NumberReader {
   SAMEBITS_INLINE void store(size_t row, bool isNegative, double value, uint64_t units, int digits, int scale,
                              NumberCensus& census) {
     values_[row] = value;
-    if constexpr (kGivesUnits) {
-      job_.units[row] = isNegative ? -units : units;
-      job_.scales[row] = scale;
-      census.scale = std::max(census.scale, scale);
-      census.wholeDigits = std::max(census.wholeDigits, digits - scale);
-    }
+    if constexpr (kGivesUnits) storeUnits(row, isNegative, units, digits, scale, census);
+  }
+
+  SAMEBITS_INLINE void storeUnits(size_t row, bool isNegative, uint64_t units, int digits, int scale,
+                                  NumberCensus& census) {
+    job_.units[row] = isNegative ? -units : units;
+    job_.scales[row] = scale;
+    census.scale = std::max(census.scale, scale);
+    census.wholeDigits = std::max(census.wholeDigits, digits - scale);
   }
 
   // Whether a cell with three digits after a point or comma is in doubt: 12.345 is, and 0.123, 012.345 and 1234.567 are

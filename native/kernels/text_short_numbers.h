@@ -10,6 +10,13 @@ struct WordNumbers {
   Word marked = 0;
 };
 
+struct WordDecimal {
+  int64_t units;
+  int digits;
+  int places;
+  bool isNegative;
+};
+
 // Takes a minus, digits and one mark before the last of them. It leaves other rows with any value, and also those with
 // three places, whose mark may be in doubt, integers with more digits than a double, and numbers near a tie.
 template <size_t kWords = 1>
@@ -21,13 +28,21 @@ class WordNumberReader {
     if (!gather(column, firstRow)) return found;
     const Eights marks = splat<Eights>(kEachByte * (mark ^ '0'));
     for (size_t i = 0; i < kWordBits; i += kLengthOf<Eights>) dropMarks(i, marks, found);
-    for (Word* words : words_) join(words);
-    join(divisors_);
+    for (Word* words : words_) join(words, words);
+    join(places_, divisors_);
     for (size_t i = 0; i < kWordBits; i += kLengthOf<Eights>) {
       store(values + i, (Eights)quotientsAt(i, found) | load<Eights>(signs_ + i));
     }
     found.marked &= found.read;
     return found;
+  }
+
+  // The same number exactly, of a row that was read.
+  SAMEBITS_INLINE WordDecimal decimalAt(size_t i, WordNumbers found) const {
+    static_assert(kWords == 1);
+    const bool isNegative = signs_[i] != 0;
+    const int digits = sizes_[i] - isNegative - (found.marked >> i & 1);
+    return {static_cast<int64_t>(bitCast<double>(words_[0][i])), digits, __builtin_clzll(places_[i]) / 8, isNegative};
   }
 
  private:
@@ -89,7 +104,7 @@ class WordNumberReader {
     }
     store(words_[kWords - 1] + i, later);
     // A 1 in place of the mark, read as a number, is the divisor within its word.
-    store(divisors_ + i, place | (~hasMark & kLast));
+    store(places_ + i, place | (~hasMark & kLast));
     if constexpr (kWords > 1) {
       store(scales_ + i, scale);
       faults |= ~hasMark & exceeds(size, kDigitsOfDouble);
@@ -98,10 +113,10 @@ class WordNumberReader {
     found.marked |= Word{signBits((Doubles)hasMark)} << i;
   }
 
-  // Turns digits into doubles, in place.
-  SAMEBITS_INLINE static void join(Word* words) {
+  // Turns digits into doubles.
+  SAMEBITS_INLINE static void join(const Word* words, Word* to) {
     for (size_t i = 0; i < kWordBits; i += kLengthOf<Eights>) {
-      store(words + i, (Doubles)(joinedDigits(load<Eights>(words + i)) | bitCast<Word>(0x1p52)) - 0x1p52);
+      store(to + i, (Doubles)(joinedDigits(load<Eights>(words + i)) | bitCast<Word>(0x1p52)) - 0x1p52);
     }
   }
 
@@ -128,6 +143,7 @@ class WordNumberReader {
 
   alignas(64) Word words_[kWords][kWordBits];
   alignas(64) Word sizes_[kWordBits];
+  alignas(64) Word places_[kWordBits];
   alignas(64) Word divisors_[kWordBits];
   alignas(64) Word scales_[kWordBits];
   alignas(64) Word signs_[kWordBits];
