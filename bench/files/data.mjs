@@ -42,6 +42,7 @@ export const OTHER_SHAPES = {
   'escaped-keys.csv': [SALES, `* REPLACE (country || ' "x"' AS country)`, "FORMAT csv, ESCAPE '\\'"],
   'tabs.tsv': [SALES, '*', "FORMAT csv, DELIMITER '\t'"],
   'packed.csv.gz': [SALES, '*', 'FORMAT csv, COMPRESSION gzip'],
+  'small-files.csv': [SALES, '*, id // 500 AS part', 'FORMAT csv, PARTITION_BY part', 8],
   'lines.jsonl': [SALES, '*', 'FORMAT json'],
   'decimals.parquet': [SALES, '*', 'FORMAT parquet'],
   'wide-decimals.parquet': [SALES, '* REPLACE (amount::DECIMAL(38, 18) AS amount)', 'FORMAT parquet'],

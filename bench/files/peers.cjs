@@ -2,7 +2,7 @@
 // DuckDB also answers PATH hash, PATH join OTHER, and PATH select LIST.
 
 const [name, path, query, value, key] = process.argv.slice(2);
-const format = path.endsWith('.csv') ? 'csv' : 'parquet';
+const format = /\.csv(\.gz)?$/.test(path) ? 'csv' : 'parquet';
 const SALES = ['id', 'day', 'country', 'note', 'quantity', 'amount', 'ratio'];
 const CUTOFF = '1998-09-02';
 

@@ -43,8 +43,16 @@ const row = (file, { name, ours, select }) => ({
   peers: ['DuckDB'],
 });
 
+/** polars is the faster peer on these. */
+const FOR_BOTH_PEERS = ['small-files.csv', 'packed.csv.gz'];
+
+function shapeRow(file) {
+  const both = { query: ['sum', 'amount', 'country'], peers: ['polars', 'DuckDB'] };
+  return { ...row(file, BY_COUNTRY), ...(FOR_BOTH_PEERS.includes(file) && both) };
+}
+
 export const SWEEP = [
-  ...Object.keys(OTHER_SHAPES).map((file) => row(file, BY_COUNTRY)),
+  ...Object.keys(OTHER_SHAPES).map(shapeRow),
   ...['sales.csv', 'sales-snappy.parquet'].flatMap((file) => JOBS.map((job) => row(file, job))),
   ...['flags.csv', 'flags.jsonl', 'flags.parquet'].map((file) => row(file, WHERE_PAID)),
 ];

@@ -17,7 +17,8 @@ import {
 import type { Positions } from '../table.js';
 import { utf8Text } from './decode.js';
 import { type Cursor, type Dialect, type RecordParser, withoutLateQuotes, withoutQuotes } from './records.js';
-import { NO_FOOTER, type Rows } from './rows.js';
+import type { FooterFrom } from './row-rules.js';
+import { footerAmong, LONGEST_ADVISED_FOOTER, NO_FOOTER, type Rows } from './rows.js';
 import type { TextWindow } from './window.js';
 
 const CARRIAGE_RETURN = 0x0d;
@@ -64,7 +65,7 @@ function linesBetween({ text, punctuation }: Delimited, start: number, end: numb
 /** They last until the window is next filled. */
 export class PlainRows implements Rows {
   readonly length: number;
-  readonly footerFrom = NO_FOOTER;
+  readonly footerFrom: FooterFrom;
   private counted = { bytes: 0, lines: 0 };
   private parsed?: { readonly row: number; readonly cells: readonly string[] };
 
@@ -73,8 +74,10 @@ export class PlainRows implements Rows {
     private readonly start: Readonly<Cursor>,
     readonly lines: number,
     private readonly parser: RecordParser,
+    areLast: boolean,
   ) {
     this.length = plain.rows;
+    this.footerFrom = areLast ? footerAmong(this, 0) : NO_FOOTER;
   }
 
   /** In bytes. */
@@ -168,17 +171,20 @@ export class PlainSplitter {
     return new PlainSplitter(punctuation, shape, parser);
   }
 
-  /** The plain rows in the window's next `span` bytes, but for the last `left` that are not blank. */
-  async split(window: TextWindow, span: number, start: Readonly<Cursor>, left: number): Promise<PlainRun> {
+  /** The plain rows in the window's next `span` bytes, but for those that could be in the file's footer. */
+  async split(window: TextWindow, span: number, start: Readonly<Cursor>, skipFooter: number): Promise<PlainRun> {
     const { cells, lines, metOddRow } = await this.run(window, span);
     let { rows } = cells;
+    const endsFile = window.holdsEnd && startOf(cells, rows) === window.held;
+    const areLast = endsFile && skipFooter === 0 && rows >= LONGEST_ADVISED_FOOTER && this.shape.namedWidth > 1;
+    const left = areLast ? 0 : skipFooter + LONGEST_ADVISED_FOOTER;
     for (let count = 0; rows > 0 && count < left; ) if (!isBlankLine(cells, --rows)) count++;
     // Blank lines are nulls only if a row follows them that is not the footer.
     while (rows > 0 && isBlankLine(cells, rows - 1)) rows--;
     const [size, end] = [startOf(cells, rows), startOf(cells, cells.rows)];
     if (rows === 0) return { leftBytes: end, metOddRow };
     const takenLines = lines === cells.rows ? rows : lines - linesBetween(cells, size, end);
-    const taken = new PlainRows({ ...cells, rows }, { ...start }, takenLines, this.parser);
+    const taken = new PlainRows({ ...cells, rows }, { ...start }, takenLines, this.parser, areLast);
     return { rows: taken, leftBytes: end - size, metOddRow };
   }
 

@@ -69,6 +69,7 @@ function occurrences(text: string, character: string): number {
 }
 
 export function newlineOf(text: string): Dialect['newline'] {
+  if (!text.includes('\r')) return '\n';
   return occurrences(text, '\r') > 2 * occurrences(text, '\n') + (text.includes('\r\n') ? 1 : 0) ? '\r' : '\n';
 }
 

@@ -6,8 +6,7 @@ import type { TextLayout } from './layout.js';
 import { PlainSplitter } from './plain-rows.js';
 import { type Cursor, RecordParser, type TextRecord } from './records.js';
 import { type FooterFrom, LONGEST_ROW, noteOf, RowRules } from './row-rules.js';
-import { NO_FOOTER, type ParsedRow, ParsedRows, type Rows } from './rows.js';
-import { isAmount } from './spelling.js';
+import { footerAmong, LONGEST_ADVISED_FOOTER, NO_FOOTER, type ParsedRow, ParsedRows, type Rows } from './rows.js';
 import type { TextWindow } from './window.js';
 
 /** The bytes that each lane takes at a time. An odd row shortens the first, and many of them lengthen the second. */
@@ -19,8 +18,6 @@ export const stretches = {
 const COLUMNS_OF_A_STRETCH = 512;
 const MOST_WIDENING = 8;
 const MOST_PARSED_ROWS = 1 << 13;
-/** So many rows wait for the end of the file, so that a message about one can tell what lies below it. */
-const LONGEST_ADVISED_FOOTER = 12;
 
 export class RowStream {
   /** The rows that `skipFooter` left out, once all have been read. */
@@ -67,7 +64,7 @@ export class RowStream {
     let plainSpan = plain.most;
     let parsedSpan = splitter ? parsed.least : parsed.most;
     while (window.held > 0 || !window.holdsEnd) {
-      const run = await splitter?.split(window, plainSpan, cursor, waitingRows);
+      const run = await splitter?.split(window, plainSpan, cursor, this.skipFooter);
       const plainBytes = run?.rows?.size ?? 0;
       if (run?.rows) {
         if (this.waiting.length > 0) yield* this.checked(this.waiting.splice(0), NO_FOOTER);
@@ -120,10 +117,7 @@ export class RowStream {
     const records = this.waiting;
     const footer = records.splice(Math.max(0, records.length - this.skipFooter));
     this.footer = footer.map(noteOf);
-    yield* this.checked(records, (line) => {
-      const below = records.filter((record) => record.line > line);
-      return below.some(({ cells }) => cells.some(isAmount)) ? undefined : 1 + below.length + footer.length;
-    });
+    yield* this.checked(records, footerAmong(new ParsedRows(records, NO_FOOTER), footer.length));
   }
 
   private *checked(records: readonly TextRecord[], footerFrom: FooterFrom): Iterable<Rows> {

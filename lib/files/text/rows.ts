@@ -4,6 +4,7 @@ import type { PlainCells } from '../../kernels/native/text.js';
 import type { Positions } from '../table.js';
 import type { TextRecord } from './records.js';
 import type { FooterFrom } from './row-rules.js';
+import { isAmount } from './spelling.js';
 
 /** Cells by row and column, in whatever form they are held. */
 export interface CellGrid {
@@ -27,6 +28,20 @@ export interface Rows extends CellGrid {
 export type ParsedRow = Pick<TextRecord, 'cells' | 'line' | 'start' | 'end'>;
 
 export const NO_FOOTER: FooterFrom = () => undefined;
+
+/** So many of a file's last rows are read together, so that a message about one can tell what lies below it. */
+export const LONGEST_ADVISED_FOOTER = 12;
+
+/** For a file's last rows, below which `skipped` are left out already. */
+export function footerAmong(rows: Rows, skipped: number): FooterFrom {
+  return (line) => {
+    for (let count = 1; count <= Math.min(rows.length, LONGEST_ADVISED_FOOTER); count++) {
+      if (rows.lineOf(rows.length - count) === line) return count + skipped;
+      if (rows.cellsOf(rows.length - count).some(isAmount)) break;
+    }
+    return undefined;
+  };
+}
 
 export class ParsedRows implements Rows {
   readonly length: number;
