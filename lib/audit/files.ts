@@ -36,7 +36,7 @@ export interface DiffOptions extends TableOptions {
   readonly tolerance?: number | string;
 }
 
-const SHARED_OPTIONS = [...READING_OPTIONS, 'keepTotals', 'signal', 'onNote'];
+const SHARED_OPTIONS = [...READING_OPTIONS, 'keepTotals', 'namesIn', 'signal', 'onNote'];
 
 function checkNames(name: string, value: unknown): string[] | undefined {
   if (value === undefined) return undefined;

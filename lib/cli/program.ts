@@ -33,6 +33,7 @@ function withFileOptions(command: Command, examples: string): Command {
     .option('--no-header', 'call the columns "column 1", "column 2" and so on')
     .option('--skip-footer <rows>', 'leave out this many rows at the end', wholeNumber(0))
     .option('--keep-totals', 'count rows that look like totals of other rows')
+    .option('--names-in <column>', 'where Total or Sum is an ordinary value; repeatable', repeatable)
     .option('--null <text>', 'another way to write a missing value; repeatable', repeatable)
     .addHelpText('after', `\nExamples:${examples}`);
 }

@@ -72,6 +72,7 @@ const CHECKS: Record<keyof ReadOptions, Check> = {
   headerLine: (name, value) => checkInteger(name, value, 1),
   skipFooter: (name, value) => checkInteger(name, value),
   keepTotals: ofType('boolean'),
+  namesIn: strings,
   null: strings,
 };
 

@@ -174,6 +174,8 @@ export interface TextOptions {
   readonly skipFooter?: number;
   /** Counts rows that look like totals of other rows. */
   readonly keepTotals?: boolean;
+  /** Columns in which `Total` and the like are ordinary values. Other total rows are still refused. */
+  readonly namesIn?: readonly string[];
   /** More ways to write a missing value. */
   readonly null?: readonly string[];
 }

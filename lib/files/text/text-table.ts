@@ -1,7 +1,7 @@
 // CSV, TSV and the like as a table.
 
 import type { Bytes } from '../bytes.js';
-import { distinctNames } from '../column-names.js';
+import { distinctNames, requireColumn } from '../column-names.js';
 import { ReadError } from '../read-error.js';
 import type { BatchColumn, ColumnRequest, Note, ReadRequest, Table, TableBatch, TextOptions } from '../table.js';
 import { BatchMemory } from './batch-memory.js';
@@ -118,7 +118,8 @@ class TextTable implements Table {
       ({ index, refusesTotals }) => refusesTotals && !options.keepTotals && !this.freeOfTotals.has(index),
     );
     const watches = watched.length > 0 || (!options.keepTotals && request.columns.some(readsNumbers));
-    const totals = watches ? new TotalRows() : undefined;
+    const namesIn = new Set(options.namesIn?.map((name) => requireColumn(this, name)));
+    const totals = watches ? new TotalRows(this.columns, namesIn) : undefined;
     const memory = new BatchMemory(request.transient ? 'transient' : 'kept');
     const readerOf = (column: ColumnRequest, more?: Pick<ColumnSetting, 'onlyWatches'>): ColumnReader => {
       const { name } = this.columns[column.index];

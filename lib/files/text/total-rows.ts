@@ -68,11 +68,15 @@ function keep(rows: Rows, row: number): KeptRow {
   return { cells: rows.cellsOf(row).map((cell) => cell.trim()), line, footer: rows.footerFrom(line) };
 }
 
-/** `footer` is what `--skip-footer` would need, if that is safe to advise. */
-function refusal(line: number, label: string | undefined, footer: number | undefined): ReadError {
+/** `footer` is what `--skip-footer` would need, if that is safe to advise. `column` is the label's, if that alone decided. */
+function refusal(line: number, label: string | undefined, footer: number | undefined, column?: string): ReadError {
   const kind = label === undefined ? 'looks like' : `is labelled ${describe(label)}, like`;
   const remedy = footer === undefined ? 'remove it' : `pass --skip-footer ${footer} to leave it out`;
-  const reason = `The row ${kind} a total of other rows. If it is one, ${remedy}. If not, pass --keep-totals.`;
+  const ways =
+    column === undefined
+      ? '--keep-totals'
+      : `--names-in ${describe(column)}, or --keep-totals to stop looking for totals`;
+  const reason = `The row ${kind} a total of other rows. If it is one, ${remedy}. If not, pass ${ways}.`;
   return new ReadError(reason, { line });
 }
 
@@ -82,13 +86,19 @@ export class TotalRows {
   private ends?: { readonly first: KeptRow; readonly last: KeptRow };
   private outline?: { readonly topWord: string | undefined; readonly lastStandsAlone: boolean };
 
+  /** In the columns of `namesIn`, a label makes a row a total only if it adds up. */
+  constructor(
+    private readonly columns: readonly { readonly name: string }[],
+    private readonly namesIn: ReadonlySet<number>,
+  ) {}
+
   begin(rows: Rows): void {
-    // The fast lane gives no labelled row, and never a file's last.
+    // The fast lane gives no labelled row.
     let labelled = rows.plain ? rows.length : 0;
-    while (labelled < rows.length && !rows.cellsOf(labelled).some(isLabel)) labelled++;
+    while (labelled < rows.length && this.labelAt(rows, labelled) < 0) labelled++;
     this.batch = { rows, labelled, words: new Map() };
     const first = this.ends?.first ?? keep(rows, 0);
-    this.ends = { first, last: rows.plain ? first : keep(rows, rows.length - 1) };
+    this.ends = { first, last: keep(rows, rows.length - 1) };
   }
 
   /** Takes the first `count` values of one column in the rows that were begun. */
@@ -96,21 +106,28 @@ export class TotalRows {
     if (!this.batch || !this.ends || count === 0) return;
     const { rows, labelled, words } = this.batch;
     const end = Math.min(count, labelled);
-    const refuse = (row: number, label: string | undefined): never => {
+    const refuse = (row: number, label: string | undefined, column?: string): never => {
       const { line, footer } = keep(rows, row);
-      throw refusal(line, label, addsUp(values[row], sum.value, sum.rows) ? footer : undefined);
+      throw refusal(line, label, addsUp(values[row], sum.value, sum.rows) ? footer : undefined, column);
     };
     if (sum.rows === 0) sum.first = values[0];
     const nextNear = (start: number): number => addUntilNearKernel(end - start)(values, start, end, AS_SHOWN, sum);
     for (let row = nextNear(0); row < end; row = nextNear(row + 1)) {
       // The first subtotal is the sum of all that is above it, like a grand total.
       if (addsUp(values[row], sum.value, sum.rows)) {
-        if (!words.has(row)) words.set(row, wordOf(keep(rows, row), this.ends.first));
+        if (!words.has(row)) {
+          const kept = keep(rows, row);
+          const name = sum.rows >= TELLING_TERMS ? kept.cells.find(isLabel) : undefined;
+          words.set(row, wordOf(kept, this.ends.first) ?? name);
+        }
         if (words.get(row) !== undefined) refuse(row, words.get(row));
       }
       sum.add(values[row]);
     }
-    if (labelled < count) refuse(labelled, rows.cellsOf(labelled).find(isLabel)?.trim());
+    if (labelled < count) {
+      const at = this.labelAt(rows, labelled);
+      refuse(labelled, rows.cell(labelled, at).trim(), this.columns[at].name);
+    }
     for (let row = 0; row < count && sum.terms <= TELLING_TERMS; row++) if (values[row] !== 0) sum.terms++;
     sum.last = values[count - 1];
   }
@@ -130,5 +147,9 @@ export class TotalRows {
     if (lastIsTotal) throw refusal(last.line, undefined, last.footer);
     const { topWord } = this.outline;
     if (topWord && addsUp(sum.first, sum.value - sum.first, sum.rows)) throw refusal(first.line, topWord, undefined);
+  }
+
+  private labelAt(rows: Rows, row: number): number {
+    return rows.cellsOf(row).findIndex((cell, at) => isLabel(cell) && !this.namesIn.has(at));
   }
 }

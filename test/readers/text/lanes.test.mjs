@@ -221,7 +221,7 @@ describe.skipIf(native.length === 0)('the lanes give the same values, lines and 
       const random = seededRandom(seed);
       const [delimiter, mark] = [random.pick([',', ';', '\t']), random.pick(['.', ','])];
       const draw = amountDrawer(random, mark, random.pick([0, 0.3]));
-      // The last rows are left to JavaScript, so they are kept from settling anything.
+      // The last rows may be left to JavaScript, so they are kept from settling anything.
       const cells = [...Array.from({ length: random.pick([2, 4, 30]) }, draw), ...Array(20).fill('')];
       const content = `key${delimiter}value\n${cells.map((cell) => `k${delimiter}"${cell}"\n`).join('')}`;
       const table = { content, readings: { value: random.pick(['number', 'decimal']) }, options: {} };
@@ -276,6 +276,16 @@ describe.skipIf(native.length === 0)('the lanes give the same values, lines and 
     await compareLanes(seededRandom(0), { content, readings: { a: reading }, options });
   });
 
+  it('on the footer that they advise below a total', async () => {
+    for (const [notes, footer] of [[0, 1], [11, 12], [12]]) {
+      const content = `key,value\n${'a,1.25\n'.repeat(21)}All in total,26.25\n${'note,\n'.repeat(notes)}`;
+      for (const configuration of configurations) {
+        const message = await outcome({ content, readings: { value: 'number' } }, configuration, 'memory');
+        expect(message).toMatch(footer ? `--skip-footer ${footer} ` : 'remove it');
+      }
+    }
+  });
+
   it('on tables of many blocks', async () => {
     for (let seed = 0; seed < ROUNDS / 40; seed++) {
       const random = seededRandom(1000 + seed);
@@ -327,6 +337,15 @@ describe.skipIf(native.length === 0)('numbers that are read as words', () => {
     ]) {
       const { value } = (await read(table(cells, newline), { value: 'number' }, { keepTotals: true })).columns;
       expect(cells.filter((cell, row) => !Object.is(value[row], Number(cell)))).toEqual([]);
+    }
+  });
+
+  it.each(native)('are the same decimals in every shape [$backend, $threads threads]', async (configuration) => {
+    for (const most of [3, 9]) {
+      const decimals = { content: table(among(shapesUpTo(most), SHORT), '\n'), readings: { value: 'decimal' } };
+      const expected = await outcome(decimals, { backend: 'js' }, 'memory');
+      expect(expected.columns.value.length).toBeGreaterThan(5 * 64);
+      expect(await outcome(decimals, configuration, 'memory')).toEqual(expected);
     }
   });
 

@@ -245,4 +245,22 @@ describe.each([3, 3000])('after %i rows', (count) => {
   it.each(['Sous-total', 'Totalt', 'Total general', '小计'])('refuses a row labelled %s', async (label) => {
     await expectRefusal(sumOf(`key,value\n${rows('a,1.5')}${label},77\n${rows('a,1.5')}`), label, '--keep-totals');
   });
+
+  describe('with Total as a name in one column', () => {
+    const brands = `shop,brand,value\n${rows('a,Total,1.5')}${rows('a,Shell,1.5')}`;
+    const namesIn = ['brand'];
+
+    it('names the column in its advice, and then counts those rows', async () => {
+      await expectRefusal(sumOf(brands), 'Line 2:', '--names-in "brand"');
+      expect(await sumOf(brands, { namesIn })).toBe(3 * count);
+      await expectRefusal(sumOf(brands, { namesIn: ['make'] }), 'no column "make"');
+    });
+
+    it.each([
+      ['a label in another column', 'Total,Shell,77'],
+      ['that name beside the sum of the rows above', `a,Total,${3 * count}`],
+    ])('still refuses %s', async (_title, total) => {
+      await expectRefusal(sumOf(`${brands}${total}\n${rows('a,Esso,1.5')}`, { namesIn }), `Line ${2 * count + 2}:`);
+    });
+  });
 });
