@@ -28,6 +28,8 @@ import {
 export const holding = { mostBytes: 96 << 20 };
 /** Its course is unknown, and unpacking it takes memory too. */
 const SHARE_FOR_GZIP = 2 / 3;
+/** Each keeps its file open. */
+const MOST_JOINED_PARTS = 32;
 
 export interface FileNote extends Note {
   /** Absent for a stream. */
@@ -35,6 +37,7 @@ export interface FileNote extends Note {
 }
 
 export interface FileBatch extends TableBatch {
+  /** Absent for a stream, and for rows of several files. */
   readonly file?: string;
   /** Those of its whole file. */
   readonly arrowChunks?: readonly number[];
@@ -107,7 +110,7 @@ export class Dataset implements Table {
 
   private constructor(
     private readonly origins: readonly PartOrigin[],
-    /** The first part that is not empty. It stays open, and the others are opened one at a time. */
+    /** The first part that is not empty. It stays open, and the others are opened as they are needed. */
     private readonly first: Part,
     private readonly models: readonly Model[],
     private readonly options: FileOptions,
@@ -169,10 +172,12 @@ export class Dataset implements Table {
     return this.origins.every(isOnDisk);
   }
 
-  /** Each file starts a chunk. */
+  /** Each file starts a chunk, unless short ones may be joined. */
   async *batches(request: ReadRequest): AsyncIterable<FileBatch> {
     const notations = request.columns.map(({ index }) => new SharedNotation(this.columns[index].name));
-    for await (const [part, at] of this.parts()) {
+    const joins = (part: Part): boolean => part.canJoin(this.first, this.requestFor(part, request));
+    for await (const [part, at] of this.parts(request.joinsChunks ? joins : undefined)) {
+      const share = (part.members.length || 1) / this.origins.length;
       let isFirst = true;
       const [{ file }, { arrowChunks }] = [part.origin, part.table];
       const own = this.requestFor(part, request);
@@ -180,7 +185,7 @@ export class Dataset implements Table {
       const spare = this.names.length === 0 ? spareColumns(part, this.first) : [];
       for await (const batch of this.paced(spare.length > 0 ? checkingSpare(part, own, spare) : part.batches(own))) {
         for (const [c, { notation }] of batch.columns.entries()) if (notation) notations[c].check(notation, file);
-        const progress = batch.progress === undefined ? undefined : (at + batch.progress) / this.origins.length;
+        const progress = batch.progress === undefined ? undefined : at / this.origins.length + batch.progress * share;
         const { length, columns, startsChunk, positions } = batch;
         const placed: FileBatch = {
           length,
@@ -241,20 +246,33 @@ export class Dataset implements Table {
     return all.flat().filter((length) => length > 0);
   }
 
-  private async *parts(): AsyncIterable<[part: Part, position: number]> {
-    for (const [at, origin] of this.origins.entries()) {
-      this.options.signal?.throwIfAborted();
-      const part =
-        origin === this.first.origin ? this.first : await Part.open(origin, this.options, this.names, this.first);
-      if (!part) {
-        this.notesByPart.set(origin, [{ text: 'The file is empty.' }]);
-        continue;
+  /** Neighbours for which `joins` holds come as one part, since each reading and each batch has a fixed cost. */
+  private async *parts(joins?: (part: Part) => boolean): AsyncIterable<[part: Part, position: number]> {
+    const open: [part: Part, position: number][] = [];
+    const close = (count: number): void => {
+      for (const [part] of open.splice(0, count)) if (part !== this.first) part.bytes.close();
+    };
+    function* give(count: number): Iterable<[Part, number]> {
+      if (count > 0) yield [Part.joined(open.slice(0, count).map(([part]) => part)), open[0][1]];
+      close(count);
+    }
+    try {
+      for (const [at, origin] of this.origins.entries()) {
+        this.options.signal?.throwIfAborted();
+        const part =
+          origin === this.first.origin ? this.first : await Part.open(origin, this.options, this.names, this.first);
+        if (!part) {
+          this.notesByPart.set(origin, [{ text: 'The file is empty.' }]);
+          continue;
+        }
+        open.push([part, at]);
+        const isAlone = !joins?.(part);
+        if (isAlone) yield* give(open.length - 1);
+        if (isAlone || open.length === MOST_JOINED_PARTS) yield* give(open.length);
       }
-      try {
-        yield [part, at];
-      } finally {
-        if (part !== this.first) part.bytes.close();
-      }
+      yield* give(open.length);
+    } finally {
+      close(open.length);
     }
   }
 

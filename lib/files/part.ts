@@ -9,6 +9,8 @@ import type { BatchColumn, ColumnRequest, FileOptions, ReadRequest, Table, Table
 
 /** A writer of text leaves an empty file for a part with no rows. In these formats, it has failed. */
 const NEVER_EMPTY = /\.(parquet|pq|arrow|arrows|feather|ipc|xlsx|gz)$/i;
+/** A longer file fills batches of its own. */
+const MOST_JOINED_ROWS = 1 << 16;
 
 export interface PartOrigin {
   /** Absent for a stream. */
@@ -52,6 +54,8 @@ export class Part {
     readonly bytes: Bytes,
     readonly table: Table,
     private readonly options: FileOptions,
+    /** The parts that were joined into this one, if any were. */
+    readonly members: readonly Part[] = [],
   ) {
     // Some writers also keep the keys in the files.
     const added = [...origin.partition].filter(([name]) => findColumn(table, name) === undefined);
@@ -82,6 +86,23 @@ export class Part {
     }
   }
 
+  /** Parts that share their columns, as one that has no file's name. `canJoin` must hold for each. */
+  static joined(parts: readonly Part[]): Part {
+    const [{ origin, bytes, table, options }] = parts;
+    const joined = parts.length > 1 && table.joined?.(parts.map((part) => part.table));
+    return joined ? new Part({ ...origin, file: undefined }, bytes, joined, options, parts) : parts[0];
+  }
+
+  /** Whether it is short, stores its columns as `first` does, and gives those requested as they are stored. */
+  canJoin(first: Part, { columns }: PartRequest): boolean {
+    const { table } = this;
+    if (!table.joined || table.columns !== first.table.columns) return false;
+    const rows = table.chunks?.reduce((total, length) => total + length, 0) ?? Infinity;
+    const isAsStored = ({ index, as }: PartColumn): boolean =>
+      index < table.columns.length && !(table.columns[index].kind === 'text' && isParsed(as));
+    return rows <= MOST_JOINED_ROWS && columns.every(isAsStored);
+  }
+
   async *batches(request: PartRequest): AsyncIterable<TableBatch> {
     const own: ColumnRequest[] = [];
     const ends: (() => void)[] = [];
@@ -110,6 +131,8 @@ export class Part {
       }
       for (const end of ends) end();
     } catch (error) {
+      // The member that is at fault fails alone too, and then has a name.
+      for (const member of this.members) for await (const _ of member.batches(request));
       throw inFile(error, this.origin.file);
     }
   }

@@ -149,6 +149,8 @@ export interface Table {
   readonly notes: readonly Note[];
   /** What to try when a column's name is not found, as a sentence. */
   readonly advice?: string;
+  /** The rows of some tables that have these very `columns`, as one. It has no notes. */
+  joined?(tables: readonly this[]): Table;
   /** Reads from the first row, and again while `Bytes.canReplay`. A batch is never taken back. */
   batches(request: ReadRequest): AsyncIterable<TableBatch>;
 }

@@ -9,27 +9,23 @@ export class ChunkBytes {
   private readonly used: Reusable[] = [];
   private readonly spare: Reusable[] = [];
   private held: Uint8Array = NO_BYTES;
+  private file: Seekable | undefined;
   private start = 0;
-
-  constructor(private readonly file: Seekable) {}
-
-  get fileSize(): number {
-    return this.file.size;
-  }
 
   /** That of the bytes which were taken last. */
   get memory(): Reusable {
     return this.used[this.used.length - 1];
   }
 
-  /** `length` bytes of the file. If they have to be read, so are those that follow, up to `wanted` in all. */
-  take(start: number, length: number, wanted: number): Uint8Array {
-    if (start < this.start || start + length > this.start + this.held.length) {
+  /** `length` bytes of a file. If they have to be read, so are those that follow, up to `wanted` in all. */
+  take(file: Seekable, start: number, length: number, wanted: number): Uint8Array {
+    if (file !== this.file || start < this.start || start + length > this.start + this.held.length) {
       const memory = this.spare.shift() ?? new Reusable({ willVary: true });
       this.used.push(memory);
-      this.held = memory.take(Math.max(length, Math.min(wanted, this.file.size - start)));
+      this.held = memory.take(Math.max(length, Math.min(wanted, file.size - start)));
+      this.file = file;
       this.start = start;
-      this.file.readInto(this.held, start);
+      file.readInto(this.held, start);
     }
     return this.held.subarray(start - this.start, start - this.start + length);
   }

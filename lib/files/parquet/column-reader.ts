@@ -1,6 +1,5 @@
 // One column of a table: a leaf, or the leaves of a list.
 
-import type { Seekable } from '../bytes.js';
 import { inputOf } from '../stored/inputs.js';
 import { NESTED_VALUE_BYTES } from '../stored/json.js';
 import { type BatchColumn, Detail } from '../table.js';
@@ -14,7 +13,6 @@ import type { Field, ParquetColumn } from './schema.js';
 const LEAST_VALUE_BYTES = 4;
 
 export interface ReadPlan {
-  readonly file: Seekable;
   readonly root: Field;
   readonly groups: readonly RowGroup[];
   /** How much of each leaf to decompress before it is needed. */
@@ -39,12 +37,10 @@ export class ColumnReader {
   /** Empty unless the nulls of its structs are asked for. */
   private readonly structLevels: readonly number[];
 
-  constructor({ field, type, path }: ParquetColumn, { file, root, groups, bytesAhead, transient, details }: ReadPlan) {
+  constructor({ field, type, path }: ParquetColumn, { root, groups, bytesAhead, transient, details }: ReadPlan) {
     this.structLevels = details && path.length > 1 ? levelsAround(field, root) : [];
     this.chunks = field.leaves.map((leaf) => groups.map((group) => chunkOf(group, leaf)));
-    this.leaves = field.leaves.map(
-      (leaf, l) => new LeafReader(leaf, new PageQueue(file, leaf, this.chunks[l], bytesAhead)),
-    );
+    this.leaves = field.leaves.map((leaf, l) => new LeafReader(leaf, new PageQueue(leaf, this.chunks[l], bytesAhead)));
     this.nested = type.kind === 'json' ? new NestedReader(field, this.leaves) : undefined;
     this.memory = transient ? new BatchMemory('transient') : undefined;
   }

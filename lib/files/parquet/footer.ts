@@ -20,19 +20,20 @@ const MOST = Number.MAX_SAFE_INTEGER;
 const CODECS = ['none', 'snappy', 'gzip', 'LZO', 'brotli', 'lz4Hadoop', 'zstd', 'lz4Block'] as const;
 
 export interface RowGroup {
+  readonly file: Seekable;
   readonly rows: number;
   readonly chunks: readonly Wrapped<ColumnChunk>[];
 }
 
 export interface Footer {
   readonly schema: Schema;
-  readonly rowCount: number;
   /** Those that have rows. */
   readonly groups: readonly RowGroup[];
 }
 
 /** One leaf's pages in one row group. */
 export interface Chunk {
+  readonly file: Seekable;
   readonly start: number;
   /** As stored. Some writers get it wrong, so it is only a hint. */
   readonly size: number;
@@ -47,7 +48,7 @@ function startOf({ field_9: data, field_11: dictionary }: NonNullable<ColumnChun
 }
 
 /** A chunk is only checked when it is read, so that no other column can stand in the way. */
-export function chunkOf({ rows, chunks }: RowGroup, leaf: Leaf): Chunk {
+export function chunkOf({ file, rows, chunks }: RowGroup, leaf: Leaf): Chunk {
   const { field_1: otherFile, field_3: metadata, field_8: encryption } = unwrapped(chunks[leaf.index]);
   if (encryption) throw new ReadError('This column is encrypted.');
   if (otherFile?.length) throw new ReadError('This Parquet file only describes other files. Read those instead.');
@@ -59,7 +60,7 @@ export function chunkOf({ rows, chunks }: RowGroup, leaf: Leaf): Chunk {
     throw new Error(`a column has ${entries} values for ${rows} rows`);
   }
   const [decodedSize, size] = [Number(metadata.field_6) || 0, Number(metadata.field_7) || 0];
-  return { start: startOf(metadata), size, entries, decodedSize, codec };
+  return { file, start: startOf(metadata), size, entries, decodedSize, codec };
 }
 
 /** Whether one file ends and another begins between these chunks and the footer. */
@@ -100,7 +101,11 @@ export function readFooter(file: Seekable, likely?: Schema): Footer {
   const [{ field_2: elements, field_3: stated, field_4: rowGroups }] = decodeStruct<FileMetaData>(footer);
   const schema = schemaOf(elements, likely);
   const groups = rowGroups
-    .map(({ field_1: chunks, field_3: rows }) => ({ chunks, rows: checkCount(rows, MOST, "a row group's length") }))
+    .map(({ field_1: chunks, field_3: rows }) => ({
+      file,
+      chunks,
+      rows: checkCount(rows, MOST, "a row group's length"),
+    }))
     .filter(({ rows }) => rows > 0);
   if (groups.some(({ chunks }) => chunks.length !== schema.root.leaves.length)) {
     throw new Error('a row group has other columns than its schema');
@@ -108,5 +113,5 @@ export function readFooter(file: Seekable, likely?: Schema): Footer {
   const rowCount = groups.reduce((total, { rows }) => total + rows, 0);
   if (rowCount !== Number(stated)) throw new Error(`its row groups hold ${rowCount} of ${stated} rows`);
   refuseJoined(file, groups, start);
-  return { schema, rowCount, groups };
+  return { schema, groups };
 }

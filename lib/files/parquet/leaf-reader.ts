@@ -20,7 +20,7 @@ import { checkCount, Encoding, Physical } from './thrift.js';
 import { UNTYPED } from './types.js';
 
 const LENGTH_BYTES = 4;
-const LONGEST_KNOWN_DICTIONARY = 1 << 12;
+const LONGEST_KNOWN_DICTIONARY = 1 << 10;
 const MOST_KNOWN_DICTIONARIES = 128;
 const VECTOR_ALIGNMENT = 8;
 const BOOLEANS: Packed = { bytes: Uint8Array.of(0, 1), size: 1 };

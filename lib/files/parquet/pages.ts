@@ -43,11 +43,10 @@ interface StoredPage {
 }
 
 /** A header does not say how long it is, and its statistics can be of any length. */
-function readHeader(source: ChunkBytes, start: number, wanted: number): [PageHeader, number] {
-  const { fileSize } = source;
-  const most = Math.min(checkCount(fileSize - start, fileSize, 'the room for a page'), LONGEST_HEADER);
+function readHeader(source: ChunkBytes, file: Seekable, start: number, wanted: number): [PageHeader, number] {
+  const most = Math.min(checkCount(file.size - start, file.size, 'the room for a page'), LONGEST_HEADER);
   for (let size = USUAL_HEADER; ; size *= 32) {
-    const bytes = source.take(start, Math.min(size, most), wanted);
+    const bytes = source.take(file, start, Math.min(size, most), wanted);
     try {
       return decodeStruct<PageHeader>(bytes);
     } catch (error) {
@@ -63,20 +62,21 @@ function* storedPages(
   longestRead: number,
 ): Generator<StoredPage, undefined> {
   for (const chunk of chunks) {
+    const { file } = chunk;
     const wanted = chunk.size <= longestRead ? chunk.size + USUAL_HEADER : 0;
     for (let at = chunk.start, left = chunk.entries; left > 0; ) {
-      const [header, headerSize] = readHeader(source, at, wanted);
+      const [header, headerSize] = readHeader(source, file, at, wanted);
       const { field_1: type, field_3: size, field_5: first, field_7: dictionary, field_8: second } = header;
       const startsChunk = at === chunk.start;
       const start = at + headerSize;
-      at = start + checkCount(size, source.fileSize - start, "a page's size");
+      at = start + checkCount(size, file.size - start, "a page's size");
       if (type === PageType.Index) continue;
       if (type === PageType.Dictionary && !startsChunk) throw new Error('a dictionary page is out of place');
       const details = type === PageType.Dictionary ? dictionary : type === PageType.DataV2 ? second : first;
       const most = type === PageType.Dictionary ? 2 ** 31 : left;
       const entries = checkCount(details?.field_1, most, "the number of a page's values");
       if (type !== PageType.Dictionary) left -= entries;
-      const body = source.take(start, size, size + USUAL_HEADER);
+      const body = source.take(file, start, size, size + USUAL_HEADER);
       yield { header, chunk, body, memory: source.memory, entries, startsChunk };
     }
   }
@@ -166,20 +166,18 @@ function isLate(work: Promise<unknown>): Promise<boolean> {
 export class PageQueue {
   private readonly stored: Generator<StoredPage, undefined>;
   private readonly pending: Pending[] = [];
-  private readonly source: ChunkBytes;
+  private readonly source = new ChunkBytes();
   private readonly isShort: boolean;
   /** The contents of the last page, if a codec made them. */
   private decompressed: Uint8Array = NO_BYTES;
   private pendingBytes = 0;
 
   constructor(
-    file: Seekable,
     private readonly leaf: Leaf,
     chunks: readonly Chunk[],
     private readonly bytesAhead: number,
   ) {
     this.isShort = chunks.reduce((total, { decodedSize }) => total + decodedSize, 0) < SHORTEST_POOLED;
-    this.source = new ChunkBytes(file);
     this.stored = storedPages(this.source, chunks, Math.min(bytesAhead, LONGEST_READ));
     this.readAhead();
   }

@@ -1,5 +1,5 @@
 import { info } from '../../kernels/backend.js';
-import type { Bytes, Seekable } from '../bytes.js';
+import type { Bytes } from '../bytes.js';
 import { damaged } from '../read-error.js';
 import { inColumn } from '../stored/faults.js';
 import { USUAL_THREADS } from '../stored/pool.js';
@@ -44,30 +44,33 @@ class ParquetTable implements Table {
   readonly notes = [];
   private readonly groups: readonly RowGroup[];
 
-  constructor(
-    private readonly file: Seekable,
-    { schema, rowCount, groups }: Footer,
-  ) {
+  constructor({ schema, groups }: Footer) {
     this.schema = schema;
     this.columns = schema.columns;
-    this.rowCount = rowCount;
+    this.rowCount = groups.reduce((total, { rows }) => total + rows, 0);
     this.groups = groups;
     this.chunks = groups.map(({ rows }) => rows);
   }
 
   get arrowChunks(): number[] {
-    return this.chunks.flatMap((rows) =>
-      Array.from({ length: Math.ceil(rows / BATCH_ROWS) }, (_, c) => Math.min(BATCH_ROWS, rows - c * BATCH_ROWS)),
-    );
+    const lengths: number[] = [];
+    for (const rows of this.chunks) {
+      for (let left = rows; left > 0; left -= BATCH_ROWS) lengths.push(Math.min(left, BATCH_ROWS));
+    }
+    return lengths;
+  }
+
+  joined(tables: readonly this[]): Table {
+    return new ParquetTable({ schema: this.schema, groups: tables.flatMap(({ groups }) => groups) });
   }
 
   async *batches(request: ReadRequest): AsyncIterable<TableBatch> {
     const { columns: requests, transient = false, details = false, joinsChunks } = request;
-    const { file, groups } = this;
+    const { groups } = this;
     const { root, stored } = this.schema;
     const indices = [...new Set(requests.map(({ index }) => index))];
     const leafCount = indices.reduce((total, index) => total + stored[index].field.leaves.length, 0);
-    const plan = { file, root, groups, transient, details, bytesAhead: bytesAheadOf(leafCount) };
+    const plan = { root, groups, transient, details, bytesAhead: bytesAheadOf(leafCount) };
     const readers = new Map<number, ColumnReader>();
     for (const index of indices)
       readers.set(index, await this.inColumn(index, () => new ColumnReader(stored[index], plan)));
@@ -100,7 +103,7 @@ class ParquetTable implements Table {
 export async function openParquet(bytes: Bytes, sibling?: Table): Promise<Table> {
   const file = await bytes.seekable();
   try {
-    return new ParquetTable(file, readFooter(file, sibling instanceof ParquetTable ? sibling.schema : undefined));
+    return new ParquetTable(readFooter(file, sibling instanceof ParquetTable ? sibling.schema : undefined));
   } catch (error) {
     throw damaged('Parquet', error);
   }

@@ -43,12 +43,13 @@ it('large Snappy pages do not pile up behind a late pool', async () => {
   const file = memoryBytes(Buffer.concat(Array(count).fill(page)));
   const reads = vi.spyOn(file, 'readInto');
   const chunks = Array.from({ length: count }, (_, at) => ({
+    file,
     start: at * page.length,
     entries: 1,
     decodedSize: size,
     codec: 'snappy',
   }));
-  const pages = new PageQueue(file, { depth: 0, definition: 0 }, chunks, size / 4);
+  const pages = new PageQueue({ depth: 0, definition: 0 }, chunks, size / 4);
   for (let taken = 1; taken <= count; taken++) {
     expect((await pages.next()).values.length).toBe(size);
     const bodies = reads.mock.calls.filter(([, start]) => start % page.length > 0).length;
