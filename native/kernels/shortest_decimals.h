@@ -76,7 +76,7 @@ class ShortestDecimals {
     // The interval reaches only half as far below a power of two.
     const P fromEnd = size == binade ? reach * 0.5 - distance : magnitude(distance - reach);
     const P fromTie = digit == 0 ? fromEnd : 0.5 - magnitude(offset - digit);
-    const P margin = (size >= kLeast) & (size < kLimit) ? lesser(fromEnd, fromTie) : P{};
+    const P margin = ((size >= kLeast) & (size < kLimit)) ? lesser(fromEnd, fromTie) : P{};
     return signBits(size == 0 ? P{} : margin - kDoubt);
   }
 
