@@ -24,7 +24,7 @@ export interface ExactTerms {
 export function badIdError(row: number, groups: number): RangeError {
   return rangeError(
     'ERR_SAMEBITS_RANGE',
-    'each group id',
+    'the group ids',
     `at least 0 and below ${groups}`,
     `another in row ${row} or soon after`,
   );

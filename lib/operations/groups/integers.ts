@@ -1,14 +1,16 @@
 // Each group's exact total of integers or decimals, which no order changes.
 
 import { rangeError } from '../../errors.js';
-import { exactPowerOfTen, roundDecimal } from '../../float.js';
+import { roundRatio } from '../../float.js';
 import { ARRAY_CLASSES, allocate } from '../../kernels/allocate.js';
+import { limbsOf } from '../../kernels/exact/moment-terms.js';
 import { Fold, type Grouping } from '../../kernels/interface/groups.js';
 import { ElementCost, forEachIndex } from '../../kernels/sliced/elements.js';
 import { countGroups, foldGroups } from '../../kernels/sliced/groups.js';
-import { type BigIntArray, ElementType, halvesOf, isBigInteger, type Source } from '../../kernels/source.js';
+import { type BigIntArray, ElementType, isBigInteger, type Source } from '../../kernels/source.js';
 import type { Steps } from '../../kernels/steps.js';
 import type { IntegerMean } from '../../recipes/integers.js';
+import { statisticOfGroups } from '../../recipes/statistics.js';
 
 const LIMB = 0x1_0000_0000;
 
@@ -17,9 +19,7 @@ type LimbTotals = readonly Float64Array[];
 
 function* limbTotals(x: Source, grouping: Grouping): Steps<LimbTotals> {
   const totals: Float64Array[] = [];
-  for (const limb of x.decimal?.limbs ?? (isBigInteger(x) ? halvesOf(x) : [x])) {
-    totals.push(yield* foldGroups(Fold.IntegerSum, limb, grouping));
-  }
+  for (const limb of limbsOf(x)) totals.push(yield* foldGroups(Fold.IntegerSum, limb, grouping));
   return totals;
 }
 
@@ -49,18 +49,19 @@ function* bigTotals(limbs: LimbTotals, type: ElementType, size: number): Steps<B
 
 /** Sums of 64-bit integers keep their type. All other results are rounded once. */
 export function* integerTotals(x: Source, grouping: Grouping, mean: boolean): Steps<Float64Array | BigIntArray> {
+  // Their totals are often too long for a double, and the exact kernels round those without bigints.
+  if (x.decimal !== undefined || (isBigInteger(x) && mean))
+    return yield* statisticOfGroups(mean ? 'mean' : 'sum', { x }, grouping);
   const limbs = yield* limbTotals(x, grouping);
-  if (isBigInteger(x) && !mean) return yield* bigTotals(limbs, x.type, grouping.size);
+  if (isBigInteger(x)) return yield* bigTotals(limbs, x.type, grouping.size);
   const counts = mean ? yield* countGroups(x, grouping) : undefined;
-  const scale = x.decimal?.scale ?? 0;
-  const power = exactPowerOfTen(scale) ?? Number.NaN;
   const results = allocate(ElementType.Float64, grouping.size) as Float64Array;
   yield* forEachIndex(grouping.size, ElementCost.Allocation, (g) => {
     const total = totalOf(limbs, g);
     const count = counts === undefined ? 1 : counts[g];
     if (count === 0) results[g] = Number.NaN;
-    else if (typeof total === 'number' && Number.isSafeInteger(power * count)) results[g] = total / (power * count);
-    else results[g] = roundDecimal(BigInt(total), scale, count);
+    else if (typeof total === 'number') results[g] = total / count;
+    else results[g] = roundRatio(total, BigInt(count));
   });
   return results;
 }
