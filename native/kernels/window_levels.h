@@ -25,12 +25,13 @@ SAMEBITS_INLINE V sumsUpToEachLane(V v) {
   return v;
 }
 
-// 2^11 terms and a seed's digits leave remainders below 2^(top − 41) to the second level, and 2^(top − 83) to the
-// third.
+// 2^11 terms and a seed's digits leave remainders below 2^(top − 41) to the second level, 2^(top − 83) to the
+// third, and so on.
 struct WindowGrid {
   static constexpr int kTermCountBits = 11;
   static constexpr int kLevelBits = 42;
-  static constexpr int kSeedDigits = 6;
+  static constexpr int kMostLevels = 5;
+  static constexpr int kSeedDigits = 8;
   // Within these, no level overflows, and what underflows is far less than the doubt.
   static constexpr int kLowestTop = -700;
   static constexpr int kHighestTop = 1021;
@@ -42,13 +43,15 @@ struct WindowGrid {
   double doubt;  // the most by which the last level is off
 
   // Every term is below 2^termTop, and a multiple of 2^termLast.
-  WindowGrid(const WideNumber& seed, int termTop, int termLast, int lowestTop = kLowestTop) {
+  WindowGrid(const WideNumber& seed, int termTop, int termLast, int lowestTop = kLowestTop, int mostLevels = 3) {
     const bool hasSeed = seed.length > 0;
     top = std::max({termTop + kTermCountBits, hasSeed ? seed.topExponent() + 1 : lowestTop, lowestTop});
     const int depth = top - (hasSeed ? std::min(termLast, seed.lastExponent()) : termLast);
-    levels = depth <= 52 + kLevelBits ? 2 : 3;
+    const int needed = 1 + (depth - 52 + kLevelBits - 1) / kLevelBits;
+    // Where they cannot be exact, three levels decide nearly as many windows as more would.
+    levels = needed <= mostLevels ? std::max(needed, 2) : 3;
     // Fewer than 2^15 additions each lose at most 2^(top − 137).
-    doubt = depth <= 52 + 2 * kLevelBits || !isUsable() ? 0 : std::ldexp(1.0, top - 122);
+    doubt = needed <= mostLevels || !isUsable() ? 0 : std::ldexp(1.0, top - 122);
   }
 
   bool isUsable() const { return top <= kHighestTop; }
@@ -66,7 +69,9 @@ template <int kLevels, WindowTerms kTerms, class Take>
 SAMEBITS_INLINE LevelParts<kLevels> scanLevels(const WindowGrid& grid, const double* seed, const double* entering,
                                                const double* leaving, size_t count, Take take) {
   using P = Packet<double>;
-  const P origins[] = {splat<P>(grid.origin(0)), splat<P>(grid.origin(1))};
+  P origins[kLevels - 1];
+  SAMEBITS_UNROLL
+  for (int level = 0; level < kLevels - 1; ++level) origins[level] = splat<P>(grid.origin(level));
   const auto takePart = [&](P & rest, int level) __attribute__((always_inline)) {
     const P part = subtractOnMultiplier(rest + origins[level], origins[level]);
     rest = subtractOnMultiplier(rest, part);
@@ -176,6 +181,8 @@ struct WindowEstimate {
 // The totals of a tile's windows, level by level.
 class WindowLevels {
  public:
+  using Seed = std::array<double, WindowGrid::kMostLevels>;
+
   void compute(const WindowGrid& grid, WindowTerms terms, const WideNumber& seed, const WindowTraffic& traffic,
                const WindowTile& tile, WindowLevels& spare) {
     const bool hasStarts = tile.hasStarts();
@@ -184,7 +191,7 @@ class WindowLevels {
     scan(grid, terms, partsOfSeed(grid, seed).data(), traffic.entering, hasStarts ? nullptr : traffic.leaving,
          tile.count);
     if (!hasStarts || !traffic.leaving) return;
-    spare.scan(grid, terms, std::array<double, 3>{}.data(), traffic.leaving, nullptr, tile.leaving);
+    spare.scan(grid, terms, Seed{}.data(), traffic.leaving, nullptr, tile.leaving);
     for (int level = 0; level < levels_; ++level) {
       const double* left = spare.totals(level) - 1;
       for (size_t i = 0; i < tile.count; ++i) totals(level)[i] -= left[tile.startAt(i) - tile.first];
@@ -197,13 +204,17 @@ class WindowLevels {
                             ~BitsOf<P>{}};
     if (levels_ == 2) return total;
     total.low = addWithError(total.high, total.low);
-    const P lost = addWithError(total.low, load<P>(rows_[2] + kMargin + i));
-    total.isExact = (BitsOf<P>)(magnitude(lost) + doubt_ == 0);
+    for (int level = 2; level < levels_ - 1; ++level) {
+      const P tail = addWithError(total.high, load<P>(rows_[level] + kMargin + i));
+      total.doubt += magnitude(addWithError(total.low, tail));
+    }
+    const P lost = addWithError(total.low, load<P>(rows_[levels_ - 1] + kMargin + i));
+    total.isExact = (BitsOf<P>)(magnitude(lost) + total.doubt == 0);
     return total;
   }
 
-  static std::array<double, 3> partsOfSeed(const WindowGrid& grid, const WideNumber& seed) {
-    std::array<double, 3> parts = {};
+  static Seed partsOfSeed(const WindowGrid& grid, const WideNumber& seed) {
+    Seed parts = {};
     for (int k = std::max(seed.place, seed.end() - WindowGrid::kSeedDigits); k < seed.end(); ++k) {
       double rest = std::ldexp((seed.isNegative ? -1.0 : 1.0) * seed.digitAt(k), WideNumber::kDigitBits * k);
       for (int level = 0; level < grid.levels - 1; ++level) {
@@ -234,11 +245,13 @@ class WindowLevels {
   __attribute__((noinline)) void scan(const WindowGrid& grid, WindowTerms terms, const double* seed,
                                       const double* entering, const double* leaving, size_t count) {
     if (terms == WindowTerms::Squares) return scanAs<3, WindowTerms::Squares>(grid, seed, entering, leaving, count);
+    if (grid.levels == 5) return scanAs<5, WindowTerms::Values>(grid, seed, entering, leaving, count);
+    if (grid.levels == 4) return scanAs<4, WindowTerms::Values>(grid, seed, entering, leaving, count);
     if (grid.levels == 3) return scanAs<3, WindowTerms::Values>(grid, seed, entering, leaving, count);
     scanAs<2, WindowTerms::Values>(grid, seed, entering, leaving, count);
   }
 
   int levels_;
   double doubt_;
-  alignas(64) double rows_[3][kMargin + kTileLength];
+  alignas(64) double rows_[WindowGrid::kMostLevels][kMargin + kTileLength];
 };

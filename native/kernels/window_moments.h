@@ -108,8 +108,10 @@ class WindowMoments {
     const WideNumber seed = values_.value();
     const double unitsInOne = job_.unitsInOne;
     const bool isSum = job_.statistic == WindowStatistic::Sum, isPlainSum = isSum && unitsInOne == 1;
+    // More levels serve the small totals that remain once a far larger row has left.
     const WindowGrid grid(seed, traffic_.top, traffic_.last,
-                          isSpread_ ? WindowGrid::kLowestTop : WindowGrid::kLowestTopOfSums);
+                          isSpread_ ? WindowGrid::kLowestTop : WindowGrid::kLowestTopOfSums,
+                          tile_.leaving && !isSpread_ ? WindowGrid::kMostLevels : 3);
     if (!grid.isUsable()) return decideNone(results);
     if (isSpread_) return estimateSpread(grid, seed, results);
     if (isPlainSum && grid.levels == 2 && !job_.starts) {

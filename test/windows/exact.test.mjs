@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { decimals, money, spanning } from '../exact/data.mjs';
 import { ratio, rootOfRatio } from '../exact/reference.mjs';
 import { onEveryBackend } from '../support/backends.mjs';
-import { expectSameBits } from '../support/bits.mjs';
+import { expectSameBits, powerOfTwo } from '../support/bits.mjs';
 import { sameBitsEverywhere } from '../support/checks.mjs';
 import { columnOf, everyKind } from '../support/kinds.mjs';
 import { seededRandom, signedBigInt } from '../support/random.mjs';
@@ -68,6 +68,23 @@ sameBitsEverywhere('long windows that the grids of a tile cannot decide', functi
     const statistic = name === 'tiny' ? 'mean' : 'std';
     const expected = windowModel(withNulls(x, present))(statistic, lastRows(2500), { minCount: 2, blank: null });
     yield [name, () => rolling(columnOf(x, present), { window: 2500, minCount: 2 })[statistic](), expected];
+  }
+});
+
+sameBitsEverywhere('outliers at the edge of each number of levels', function* () {
+  const random = seededRandom(11);
+  const by = Float64Array.from({ length: 1100 }, (_, row) => row);
+  for (const exponent of [29, 30, 31, 71, 72, 73, 113, 114, 115, 155, 156, 157]) {
+    const x = spanning(random, by.length, 0, 0).map((value, row) =>
+      row % 97 < 3 ? value * powerOfTwo(exponent) : value,
+    );
+    const model = windowModel([...x]);
+    const expected = (statistic) => model(statistic, lastRows(30), { minCount: 1 });
+    yield [`sum beside 2^${exponent}`, () => rolling(x, { window: 30, minCount: 1 }).sum(), expected('sum')];
+    yield [`mean beside 2^${exponent}`, () => rolling(x, { by, period: 30, minCount: 1 }).mean(), expected('mean')];
+    const cancelled = x.map((value, row) => (row % 97 === 1 ? -x[row - 1] : value));
+    const run = () => rolling(cancelled, { window: 30, minCount: 1 }).sum();
+    yield [`2^${exponent} cancelled`, run, windowModel([...cancelled])('sum', lastRows(30), { minCount: 1 })];
   }
 });
 
