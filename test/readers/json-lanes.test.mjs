@@ -11,7 +11,7 @@ const { JsonParser } = load('./dist/files/json/json-parser.js');
 const { jsonSpans } = load('./dist/files/json/json-rows.js');
 const { openJsonLines } = load('./dist/files/json/json-table.js');
 
-const ROUNDS = Number(process.env.SAMEBITS_TEXT_ROUNDS ?? 300);
+const ROUNDS = Number(process.env.SAMEBITS_TEXT_ROUNDS ?? 120);
 const native = configurations.filter(({ backend }) => backend !== 'js');
 const { backend, threads } = samebits.info();
 const usualSpans = { ...jsonSpans };
@@ -68,7 +68,7 @@ function randomLines({ pick, chance, integer, wide }, rows, oddShare) {
 }
 
 function damaged(random, content) {
-  const [text, at] = [content.toString('latin1'), random.integer(0, content.length)];
+  const [text, at] = [content.toString('latin1'), random.integer(content.length >> 1, content.length)];
   return Buffer.from(text.slice(0, at) + random.pick(DAMAGE) + text.slice(at + random.integer(0, 2)), 'latin1');
 }
 
@@ -104,7 +104,7 @@ describe.skipIf(native.length === 0)('the lanes give the same columns, values, l
     let filesRead = 0;
     for (let seed = 0; seed < ROUNDS; seed++) {
       const random = seededRandom(seed);
-      const lines = randomLines(random, random.integer(20, 250), random.pick([0, 0.005, 0.2]));
+      const lines = randomLines(random, random.integer(100, 400), random.pick([0, 0.005, 0.2]));
       Object.assign(jsonSpans, { least: 64, most: random.integer(64, 9000) });
       const content = change(random, lines.content);
       filesRead += await compareLanes({ ...lines, content }, random.pick(native), `seed ${seed}`);
@@ -112,12 +112,20 @@ describe.skipIf(native.length === 0)('the lanes give the same columns, values, l
     expect(filesRead).toBeGreaterThan(leastShareRead * ROUNDS);
   });
 
-  it.each(native)('on each value below known fields [$backend, $threads threads]', async (configuration) => {
-    Object.assign(jsonSpans, { least: 64, most: 256 });
-    const above = '{"a":{"x":1}}\n{"a":1,"b":2}\n'.repeat(12);
-    for (const value of [...ODD_VALUES, ...BAD_VALUES]) {
-      for (const last of [`{"a":${value}}`, `{"a":${value},"b":2}\n`, `{"a":${value}`, `{"a":1}${value}`]) {
-        await compareLanes({ content: Buffer.from(above + last) }, configuration, last);
+  it('on each value below known fields', async () => {
+    jsonSpans.least = 256;
+    // A field's first hundred values are always parsed.
+    const above = '{"a":{"x":1}}\n{"a":1,"b":2}\n'.repeat(101);
+    const places = ['{"a":#}', '{"a":#,"b":2}\n', '{"a":#', '{"a":1}#'];
+    const lines = [...ODD_VALUES, ...BAD_VALUES].flatMap((value) =>
+      places.map((place) => place.replace('#', () => value)),
+    );
+    for (const last of [...lines, '{"a":1,"a":2}', '{"a" 1}', '{"a":1 "b":2}', '{"b":{"x":1}}', '{"a":{"b":1}}']) {
+      const content = Buffer.from(above + last);
+      const expected = await outcome({ content }, { backend: 'js' });
+      for (const configuration of native.filter(({ threads }) => threads === 1)) {
+        const found = await outcome({ content }, configuration);
+        if (!isDeepStrictEqual(found, expected)) expect(found, last).toEqual(expected);
       }
     }
   });

@@ -314,7 +314,9 @@ describe.skipIf(native.length === 0)('numbers that are read as words', () => {
   }).flat();
   const [SHORT, LONG] = ['1.25', '0.30000000000000004'];
   const among = (cells, usual) => cells.flatMap((cell) => [cell, ...Array(10).fill(usual)]);
-  const table = (cells, newline) => ['key,value', ...cells.map((cell) => `k,${cell}`), ''].join(newline);
+  // Cells too near the start of the text are not read as words, and nor are those below them.
+  const key = 'k'.repeat(24);
+  const table = (cells, newline) => ['key,value', ...cells.map((cell) => `${key},${cell}`), ''].join(newline);
 
   it.each(native)('are the nearest doubles in every shape [$backend, $threads threads]', async (configuration) => {
     samebits.configure(configuration);
