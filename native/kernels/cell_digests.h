@@ -3,8 +3,9 @@
 
 #include "kernels/cell_tile.h"
 
-// Replaces the block of each cell that has one with its hash, and gives the sum of those.
-__attribute__((noinline)) inline HashBlock hashCells(CellTile& tile, HashBlock name) {
+// Replaces the block of each cell that has one with its hash, and adds those to `total`. A sum that is returned or
+// passed by value has its words packed in pairs, which stops Clang from vectorizing its loop.
+__attribute__((noinline)) inline void hashCells(CellTile& tile, HashBlock name, HashBlock& total) {
   HashBlock sum = {};
   for (size_t row = 0, rows = tile.rows; row < rows; ++row) {
     HashBlock cell = tile.at(row);
@@ -13,17 +14,17 @@ __attribute__((noinline)) inline HashBlock hashCells(CellTile& tile, HashBlock n
     tile.set(row, hash);
     sum += hash;
   }
-  return sum;
+  total += sum;
 }
 
 // Of a tile of hashes whose first row has this position in the table.
-__attribute__((noinline)) inline HashBlock sumWithPositions(const CellTile& tile, uint32_t position) {
+__attribute__((noinline)) inline void addWithPositions(const CellTile& tile, uint32_t position, HashBlock& total) {
   HashBlock sum = {};
   for (size_t row = 0, rows = tile.rows; row < rows; ++row, ++position) {
     const HashBlock hash = tile.at(row);
     sum += hashOfBlock({hash.a + position, hash.b, hash.c, hash.d}) & tile.valueMask(row);
   }
-  return sum;
+  total += sum;
 }
 
 // Adds a tile of hashes to the sums of the rows from `first` on.

@@ -68,8 +68,8 @@ inline void takeTile(CellTile& tile, size_t first, const CellTargets& to, CellSu
     sums.totals.add(tile);
   }
   if (to.rowSums.empty()) return;
-  sums.values += hashCells(tile, to.name);
-  if (to.position) sums.order += sumWithPositions(tile, *to.position + first);
+  hashCells(tile, to.name, sums.values);
+  if (to.position) addWithPositions(tile, *to.position + first, sums.order);
   for (const BlockPlanes& rowSums : to.rowSums) addToRows(tile, rowSums, first);
 }
 

@@ -4,7 +4,7 @@
 struct HashBlock {
   uint32_t a, b, c, d;
 
-  SAMEBITS_INLINE void operator+=(HashBlock other) { a += other.a, b += other.b, c += other.c, d += other.d; }
+  SAMEBITS_INLINE void operator+=(const HashBlock& other) { a += other.a, b += other.b, c += other.c, d += other.d; }
 
   SAMEBITS_INLINE HashBlock operator&(uint32_t mask) const { return {a & mask, b & mask, c & mask, d & mask}; }
 };
