@@ -58,6 +58,8 @@ export interface ColumnRequest {
   readonly optional?: boolean;
   /** For cells as text, whose numbers the caller will add: refuse a sheet's own totals, as a reading of numbers does. */
   readonly refusesTotals?: boolean;
+  /** For stored durations: ISO 8601 `text` as Arrow gives them, or `ticks` as Parquet does. Other types stay as they are. */
+  readonly durations?: 'text' | 'ticks' | undefined;
 }
 
 export interface ReadRequest {

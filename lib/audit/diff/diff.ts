@@ -34,6 +34,11 @@ function comparingOf(a: TableColumn, b: TableColumn): Comparing {
   return { name: a.name, as: ways.includes('values') ? 'values' : isText ? 'text' : undefined, tellsEmpty };
 }
 
+/** How to read durations, to compare them with this column. Ticks are the last resort, since they have no unit. */
+function durationsFor({ kind, seems }: TableColumn): TalliedColumn['durations'] {
+  return kind === 'text' ? 'text' : seems === 'number' ? 'ticks' : undefined;
+}
+
 /** The columns that both tables have, in the order of A's. */
 function sharedColumns(a: Dataset, b: Dataset): [TalliedColumn, TalliedColumn][] {
   const names = a.columns.map(({ name }) => name);
@@ -43,8 +48,8 @@ function sharedColumns(a: Dataset, b: Dataset): [TalliedColumn, TalliedColumn][]
     const comparing = { ...comparingOf(a.columns[inA], b.columns[inB]), tellsDetails };
     return [
       [
-        { index: inA, comparing, refusesTotals: true },
-        { index: inB, comparing, refusesTotals: true },
+        { index: inA, comparing, refusesTotals: true, durations: durationsFor(b.columns[inB]) },
+        { index: inB, comparing, refusesTotals: true, durations: durationsFor(a.columns[inA]) },
       ],
     ];
   });

@@ -71,9 +71,10 @@ async function compareWithVersion2(table: Table, record: TableRecord, options: F
   const names = [...record.columns.map(({ name }) => name), ...(record.otherColumns ?? [])];
   const indexes = matchColumns(names, table);
   const tellsDetails = familyOf(table) === record.family;
-  const present = record.columns.flatMap(({ name, as }, at): TalliedColumn | [] =>
-    indexes[at] === undefined ? [] : { index: indexes[at], comparing: { name, as, tellsDetails } },
-  );
+  const present = record.columns.flatMap(({ name, as, numbers }, at): TalliedColumn | [] => {
+    const durations = as === 'text' ? 'text' : numbers ? 'ticks' : undefined;
+    return indexes[at] === undefined ? [] : { index: indexes[at], comparing: { name, as, tellsDetails }, durations };
+  });
   // Without one of the columns, every group would differ.
   const byNames = present.length === record.columns.length ? (record.by ?? []) : [];
   const by = byNames.map((name) => names.indexOf(name));

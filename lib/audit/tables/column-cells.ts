@@ -97,7 +97,7 @@ export class ColumnCells {
   detailAt(stored: StoredColumn, row: number, kind: CellKind): Detail {
     const own = stored.details?.[row] ?? Detail.None;
     if (!stored.isText || this.comparing.as !== 'values' || kind === CellKind.Empty) return own;
-    if (kind !== CellKind.Null) return this.column.kind === 'text' ? Detail.String : own;
+    if (kind !== CellKind.Null) return this.column.kind === 'cells' ? own : Detail.String;
     const text = stored.at(row);
     if (typeof text !== 'string') return own;
     return this.options.null?.includes(text.trim()) ? Detail.None : nullWordDetail(text);
@@ -150,7 +150,7 @@ export class ColumnCells {
 
   private detailsOf(stored: StoredColumn, rows: Uint32Array | undefined, { kinds, nulls }: Cells): Cells['details'] {
     const isSpelled = stored.isText && this.comparing.as === 'values';
-    const mayAllHaveSome = stored.details !== undefined || (isSpelled && this.column.kind === 'text');
+    const mayAllHaveSome = stored.details !== undefined || (isSpelled && this.column.kind !== 'cells');
     if (!mayAllHaveSome && !(isSpelled && nulls > 0)) return undefined;
     let details: Uint8Array | undefined;
     for (let at = 0; at < kinds.length; at++) {

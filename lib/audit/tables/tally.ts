@@ -13,7 +13,7 @@ import { OtherColumns } from './other-columns.js';
 import { StoredColumn } from './stored-column.js';
 import { CellTotals } from './totals.js';
 
-export interface TalliedColumn {
+export interface TalliedColumn extends Pick<ColumnRequest, 'durations'> {
   /** The position in the table. */
   readonly index: number;
   readonly comparing: Comparing;
@@ -104,7 +104,9 @@ export class Tally {
     const indexes = plan.columns.map(({ index }) => index);
     this.others = new OtherColumns(table, indexes);
     this.requests = [
-      ...plan.columns.map(({ index, refusesTotals }): ColumnRequest => ({ index, as: 'stored', refusesTotals })),
+      ...plan.columns.map(
+        ({ index, refusesTotals, durations }): ColumnRequest => ({ index, as: 'stored', refusesTotals, durations }),
+      ),
       ...this.others.watched.map((index): ColumnRequest => ({ index, as: 'stored' })),
     ];
   }

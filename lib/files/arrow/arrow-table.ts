@@ -8,9 +8,10 @@ import { ahead } from '../stored/codecs.js';
 import { inColumn } from '../stored/faults.js';
 import { inputOf, tableColumns } from '../stored/inputs.js';
 import { NESTED_VALUE_BYTES } from '../stored/json.js';
-import { rowsOfBatch, withNulls } from '../stored/vector.js';
+import { rowsOfBatch, type Vector, withNulls } from '../stored/vector.js';
 import {
   type BatchColumn,
+  type ColumnRequest,
   Detail,
   type Note,
   type ReadRequest,
@@ -50,15 +51,21 @@ function place(arrays: readonly StoredArray[], { positions }: ArrowColumn): Plac
   return { array: path.pop() as StoredArray, structs: path };
 }
 
+function asTicks(vector: Vector): Vector {
+  if (vector.type.kind !== 'duration') return vector;
+  return { ...vector, type: { kind: 'integer', size: 8, isSigned: true }, dictionary: vector.dictionary?.map(asTicks) };
+}
+
 function readColumn(
   { array, structs }: PlacedColumn,
   start: number,
   length: number,
-  request: ReadRequest,
+  request: Pick<ReadRequest, 'details'> & Pick<ColumnRequest, 'durations'>,
   memory: BatchMemory | undefined,
 ): BatchColumn {
   const validities = structs.map((struct) => validityOf(struct, start, length));
-  const values = inputOf(validities.reduce(withNulls, vectorOf(array, start, length, memory)));
+  const vector = validities.reduce(withNulls, vectorOf(array, start, length, memory));
+  const values = inputOf(request.durations === 'ticks' ? asTicks(vector) : vector);
   if (!request.details || !validities.some(Boolean)) return { values };
   const details = new Uint8Array(length).map((_, row) => {
     const outermost = validities.findIndex((validity) => validity && !isSet(validity, row));
@@ -127,8 +134,10 @@ class ArrowTable implements Table {
           memory?.beginBatch();
           const columns: BatchColumn[] = [];
           for (const [c, column] of placed.entries()) {
-            const { name } = this.columns[request.columns[c].index];
-            columns.push(await inColumn('Arrow', name, () => readColumn(column, start, length, request, memory)));
+            const { index, durations } = request.columns[c];
+            const { name } = this.columns[index];
+            const wanted = { details: request.details, durations };
+            columns.push(await inColumn('Arrow', name, () => readColumn(column, start, length, wanted, memory)));
           }
           yield { length, columns, startsChunk: start === 0, progress };
         }

@@ -22,10 +22,11 @@ export interface ReadPlan {
   readonly details: boolean;
 }
 
-/** The definition levels of the structs between `outer` and a field, from the outermost. */
-function levelsAround(field: Field, outer: Field): number[] {
+/** The definition levels of the `count` structs between `outer` and a field, from the outermost. */
+function levelsAround(field: Field, outer: Field, count: number): number[] {
+  if (count === 0) return [];
   const inner = outer.children.findLast(({ leaves }) => leaves[0].index <= field.leaves[0].index) as Field;
-  return inner === field ? [] : [inner.definition, ...levelsAround(field, inner)];
+  return [inner.definition, ...levelsAround(field, inner, count - 1)];
 }
 
 export class ColumnReader {
@@ -38,7 +39,7 @@ export class ColumnReader {
   private readonly structLevels: readonly number[];
 
   constructor({ field, type, path }: ParquetColumn, { root, groups, bytesAhead, transient, details }: ReadPlan) {
-    this.structLevels = details && path.length > 1 ? levelsAround(field, root) : [];
+    this.structLevels = details ? levelsAround(field, root, path.length - 1) : [];
     this.chunks = field.leaves.map((leaf) => groups.map((group) => chunkOf(group, leaf)));
     this.leaves = field.leaves.map((leaf, l) => new LeafReader(leaf, new PageQueue(leaf, this.chunks[l], bytesAhead)));
     this.nested = type.kind === 'json' ? new NestedReader(field, this.leaves) : undefined;

@@ -6,7 +6,15 @@ import type { Seekable } from '../bytes.js';
 import { ReadError } from '../read-error.js';
 import type { CodecName } from '../stored/codecs.js';
 import { type Leaf, type Schema, schemaOf } from './schema.js';
-import { type ColumnChunk, checkCount, decodeStruct, type FileMetaData, unwrapped, type Wrapped } from './thrift.js';
+import {
+  type ColumnChunk,
+  checkCount,
+  decodeStruct,
+  type FileMetaData,
+  type KeyValue,
+  unwrapped,
+  type Wrapped,
+} from './thrift.js';
 
 const MAGIC = 'PAR1';
 /** The footer's length and the magic. */
@@ -29,6 +37,8 @@ export interface Footer {
   readonly schema: Schema;
   /** Those that have rows. */
   readonly groups: readonly RowGroup[];
+  /** That of each file. */
+  readonly metadata: readonly (readonly KeyValue[])[];
 }
 
 /** One leaf's pages in one row group. */
@@ -98,7 +108,8 @@ export function readFooter(file: Seekable, likely?: Schema): Footer {
   if (tail.toString('latin1', 4) !== MAGIC) throw new Error('it has no footer');
   const start = end - checkCount(tail.readUInt32LE(), end, "the footer's length");
   const footer = withWrappedStructs(file.slice(start, end));
-  const [{ field_2: elements, field_3: stated, field_4: rowGroups }] = decodeStruct<FileMetaData>(footer);
+  const [{ field_2: elements, field_3: stated, field_4: rowGroups, field_5: metadata = [] }] =
+    decodeStruct<FileMetaData>(footer);
   const schema = schemaOf(elements, likely);
   const groups = rowGroups
     .map(({ field_1: chunks, field_3: rows }) => ({
@@ -113,5 +124,5 @@ export function readFooter(file: Seekable, likely?: Schema): Footer {
   const rowCount = groups.reduce((total, { rows }) => total + rows, 0);
   if (rowCount !== Number(stated)) throw new Error(`its row groups hold ${rowCount} of ${stated} rows`);
   refuseJoined(file, groups, start);
-  return { schema, groups };
+  return { schema, groups, metadata: [metadata] };
 }

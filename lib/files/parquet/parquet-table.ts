@@ -43,12 +43,14 @@ class ParquetTable implements Table {
   readonly chunks: readonly number[];
   readonly notes = [];
   private readonly groups: readonly RowGroup[];
+  private readonly metadata: Footer['metadata'];
 
-  constructor({ schema, groups }: Footer) {
+  constructor({ schema, groups, metadata }: Footer) {
     this.schema = schema;
     this.columns = schema.columns;
     this.rowCount = groups.reduce((total, { rows }) => total + rows, 0);
     this.groups = groups;
+    this.metadata = metadata;
     this.chunks = groups.map(({ rows }) => rows);
   }
 
@@ -61,7 +63,11 @@ class ParquetTable implements Table {
   }
 
   joined(tables: readonly this[]): Table {
-    return new ParquetTable({ schema: this.schema, groups: tables.flatMap(({ groups }) => groups) });
+    return new ParquetTable({
+      schema: this.schema,
+      groups: tables.flatMap(({ groups }) => groups),
+      metadata: tables.flatMap(({ metadata }) => metadata),
+    });
   }
 
   async *batches(request: ReadRequest): AsyncIterable<TableBatch> {
@@ -72,8 +78,14 @@ class ParquetTable implements Table {
     const leafCount = indices.reduce((total, index) => total + stored[index].field.leaves.length, 0);
     const plan = { root, groups, transient, details, bytesAhead: bytesAheadOf(leafCount) };
     const readers = new Map<number, ColumnReader>();
-    for (const index of indices)
-      readers.set(index, await this.inColumn(index, () => new ColumnReader(stored[index], plan)));
+    for (const { index, durations } of requests) {
+      if (readers.has(index)) continue;
+      let column = stored[index];
+      if (durations === 'text' && column.type.kind === 'integer') {
+        column = await (await import('./durations.js')).asDurations(column, this.metadata);
+      }
+      readers.set(index, await this.inColumn(index, () => new ColumnReader(column, plan)));
+    }
     let rowsRead = 0;
     for (const { first, end, rows } of spansOf(groups, joinsChunks ? BATCH_ROWS : 0)) {
       let bytes = 0;

@@ -60,10 +60,12 @@ export type SchemaElement = Struct<{
 
 type ColumnMetaData = Struct<{ 1: Physical; 4: number; 5: bigint; 6: bigint; 7: bigint; 9: bigint; 11?: bigint }>;
 export type ColumnChunk = Struct<{ 1?: Uint8Array; 3?: ColumnMetaData; 8?: object }>;
+export type KeyValue = Struct<{ 1: Uint8Array; 2?: Uint8Array }>;
 export type FileMetaData = Struct<{
   2: Wrapped<SchemaElement>[];
   3: bigint;
   4: Struct<{ 1: Wrapped<ColumnChunk>[]; 3: bigint }>[];
+  5?: KeyValue[];
 }>;
 
 export type PageHeader = Struct<{
