@@ -1,4 +1,4 @@
-import { dotRedoneBy, redoneBy, unlessAnyAbove, unlessAnyUnbounded } from '../recipes/overflow.js';
+import { dotRedoneBy, redoneBy, unlessAnyUnbounded, unlessItStands } from '../recipes/overflow.js';
 import { unbounded } from '../recipes/unbounded-product.js';
 import { exactWhereRounded, groupsExactWhereRounded } from '../recipes/wide-spread.js';
 import { exact } from './exact.js';
@@ -13,11 +13,11 @@ const SURE_TO_OVERFLOW_SQUARED = 1.35e154;
 
 /** What a call that names no order is redone by if its result is not finite. */
 export const REDOES = {
-  sum: exact.sum,
-  mean: exact.mean,
+  sum: unlessItStands(exact.sum),
+  mean: unlessItStands(exact.mean),
   dot: unlessAnyUnbounded(exact.dot),
-  squaredNorm: unlessAnyAbove(SURE_TO_OVERFLOW_SQUARED, exact.squaredNorm),
-  normL1: unlessAnyAbove(Number.MAX_VALUE, exact.normL1),
+  squaredNorm: unlessItStands(exact.squaredNorm, SURE_TO_OVERFLOW_SQUARED),
+  normL1: unlessItStands(exact.normL1),
 };
 
 /** What a call that names no order follows. It is not in the table. */

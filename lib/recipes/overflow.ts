@@ -27,10 +27,13 @@ export function totalsCanOverflow(x: Source): Steps<boolean> {
   return andThen(reach, (ofFinite) => done(ofFinite > SAFE_REACH));
 }
 
-/** Whether a line's own values explain its result. Those with NaN are common, and would be slow to redo one by one. */
-function stands(result: number, largest: number): boolean {
+/**
+ * Whether some rows explain their own result, as is common and far quicker to see than to redo. A row of a magnitude
+ * above `limit` makes the true result infinite, unless another makes it NaN.
+ */
+function stands(result: number, largest: number, limit = Number.MAX_VALUE): boolean {
   if (Number.isFinite(result) || largest === 0 || Number.isNaN(largest)) return true;
-  return largest === Infinity && !Number.isNaN(result);
+  return largest > limit && !Number.isNaN(result);
 }
 
 function* unsettleOverflowed(batch: LineBatch, results: Float64Array): Steps<void> {
@@ -39,25 +42,26 @@ function* unsettleOverflowed(batch: LineBatch, results: Float64Array): Steps<voi
   batch.unsettle((j) => !stands(results[j], largest[j]));
 }
 
-export function redoneBy<R extends Recipe>(exact: Recipe, quick: R): R {
+/** Gives the right result in place of one that is not finite. */
+export type Redo = (x: Source, result: number) => Steps<number>;
+
+export function unlessItStands(exact: Recipe, limit?: number): Redo {
+  return (x, result) => {
+    // The total of the magnitudes is quicker to find than the largest, and is 0 or NaN when that is.
+    const size = Number.isNaN(result) ? reachOf(x) : largestMagnitude(x);
+    return andThen(size, (largest) => (stands(result, largest, limit) ? done(result) : exact.ofVector(x, 0)));
+  };
+}
+
+export function redoneBy<R extends Recipe>(redo: Redo, quick: R): R {
   return {
     ...quick,
     ofVector: (x, ddof): Steps<number> =>
-      andThen(quick.ofVector(x, ddof), (result) => (Number.isFinite(result) ? done(result) : exact.ofVector(x, ddof))),
+      andThen(quick.ofVector(x, ddof), (result) => (Number.isFinite(result) ? done(result) : redo(x, result))),
     ofLines(x, length, ddof): BatchRecipe | undefined {
       const recipe = quick.ofLines?.(x, length, ddof);
       return recipe && followedBy(recipe, unsettleOverflowed);
     },
-  };
-}
-
-/** For a total of terms that are never negative, which one row of a magnitude above `limit` makes infinite. */
-export function unlessAnyAbove(limit: number, exact: Recipe): Recipe {
-  return {
-    ofVector: (x, ddof): Steps<number> =>
-      andThen(largestMagnitude(x), (largest) =>
-        largest <= limit ? exact.ofVector(x, ddof) : done(largest * Infinity),
-      ),
   };
 }
 

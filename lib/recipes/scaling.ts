@@ -58,12 +58,17 @@ interface ScaledTotal {
   readonly exponent: number;
 }
 
+function* rescaledSquares(x: Source, plain: number): Steps<ScaledTotal> {
+  const exponent = plain === Infinity ? SHRINK : GROW;
+  // Zeros are common, and far quicker to tell than to scale.
+  const areZeros = plain === 0 && (yield* tiledSum(termsOf(Term.Magnitude, x))) === 0;
+  return { total: areZeros ? 0 : yield* tiledSum(termsOf(Term.Square, scaled(x, exponent))), exponent };
+}
+
 export function scaledSquares(x: Source): Steps<ScaledTotal> {
-  return andThen(tiledSum(termsOf(Term.Square, x)), (plain) => {
-    if (isTrustworthy(plain) || Number.isNaN(plain)) return done({ total: plain, exponent: 0 });
-    const exponent = plain === Infinity ? SHRINK : GROW;
-    return andThen(tiledSum(termsOf(Term.Square, scaled(x, exponent))), (total) => done({ total, exponent }));
-  });
+  return andThen(tiledSum(termsOf(Term.Square, x)), (plain) =>
+    isTrustworthy(plain) || Number.isNaN(plain) ? done({ total: plain, exponent: 0 }) : rescaledSquares(x, plain),
+  );
 }
 
 function* squaresOfLines(batch: LineBatch, results: Float64Array): Steps<void> {

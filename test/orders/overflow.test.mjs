@@ -25,6 +25,7 @@ const CASES = [
   ['sum', [1e308, 1e308], Infinity],
   ['sum', [Infinity, -Infinity], NaN],
   ['mean', [1e308, NaN], NaN],
+  ['mean', repeated([1, -Infinity], 200), -Infinity],
   ['variance', repeated([1.5e308], 200), 0],
   ['std', [1.5 * powerOfTwo(1023), 1.25 * powerOfTwo(1023), powerOfTwo(1023)], powerOfTwo(1021)],
 ];

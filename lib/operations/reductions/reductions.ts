@@ -9,7 +9,7 @@ import { dotOfTuples } from '../../kernels/js/tiled.js';
 import { nativeDoubles } from '../../kernels/native/doubles.js';
 import { finish } from '../../kernels/steps.js';
 import { REDOES } from '../../orders/default.js';
-import type { Recipe } from '../../recipes/recipe.js';
+import type { Redo } from '../../recipes/overflow.js';
 import { isTrustworthy } from '../../recipes/scaling.js';
 import { isTuple } from '../tuples.js';
 import { correlationSteps, covarianceSteps } from './paired.js';
@@ -58,8 +58,8 @@ function sumOfDoubles(values: Float64Array): number {
   return runsNatively(length, SHORTEST_DIRECT_SUM) ? nativeDoubles.sum(values) : pairwiseOfDoubles(values, 0, length);
 }
 
-function redone(recipe: Recipe, values: Float64Array): number {
-  return finish(recipe.ofVector(toSource(values, 'values'), 0));
+function redone(redo: Redo, values: Float64Array, result: number): number {
+  return finish(redo(toSource(values, 'values'), result));
 }
 
 /** The total. By default in the order `pairwise`, which gives the bits of polars. Integers and decimals are exact. */
@@ -67,7 +67,7 @@ export const sum = /* @__PURE__ */ complexReducer<'sync', 'total', OrderOptions<
   function sum(values, options) {
     if (options !== undefined || !isDoubles(values)) return finish(sumSteps(values, options));
     const total = sumOfDoubles(values);
-    return Number.isFinite(total) ? total : redone(REDOES.sum, values);
+    return Number.isFinite(total) ? total : redone(REDOES.sum, values, total);
   },
 );
 
@@ -76,7 +76,7 @@ export const mean = /* @__PURE__ */ complexReducer<'sync', 'double', MeanOptions
   function mean(values, options) {
     if (options !== undefined || !isDoubles(values)) return finish(meanSteps(values, options));
     const total = sumOfDoubles(values);
-    return Number.isFinite(total) ? total / values.length : redone(REDOES.mean, values);
+    return Number.isFinite(total) ? total / values.length : redone(REDOES.mean, values, total);
   },
 );
 
@@ -100,7 +100,7 @@ export const squaredNorm = /* @__PURE__ */ complexReducer<'sync', 'double', Orde
     if (!isDirect(values, options)) return finish(squaredNormSteps(values, options));
     const total = nativeDoubles.squaredNorm(values);
     // Squares cannot cancel, so NaN comes from the input and stands.
-    return total === Infinity ? redone(REDOES.squaredNorm, values) : total;
+    return total === Infinity ? redone(REDOES.squaredNorm, values, total) : total;
   },
 );
 
