@@ -1,6 +1,7 @@
 // The calls that total and compare without rounding.
 #pragma once
 
+#include "calls/stored_decimals.h"
 #include "kernels/decimal_extremes.h"
 #include "kernels/decimal_products.h"
 #include "kernels/decimal_sum.h"
@@ -101,21 +102,9 @@ inline double roundMoments(Call& call) {
   return 0;
 }
 
-inline const Column& takeDecimals(Call& call, Range range) {
-  const Source source = call.source(range);
-  call.require(!source.isFormula(), "stored decimals");
-  const Column& column = *source.columns;
-  for (size_t p = 0; p < column.pieceCount; ++p) {
-    const Piece& piece = column.pieces[p];
-    call.require(piece.form == PieceForm::Decimals && piece.decimals.words == column.pieces->decimals.words,
-                 "decimals of one width");
-  }
-  return column;
-}
-
 inline double decimalExtreme(Call& call) {
   const Range range = call.range();
-  const Column& column = takeDecimals(call, range);
+  const Column& column = storedDecimals(call, call.source(range));
   return decimalExtreme(column, range, call.flag());
 }
 
@@ -123,7 +112,7 @@ inline double decimalExtreme(Call& call) {
 inline double decimalSum(Call& call) {
   const Range range = call.range();
   call.require(range.length() <= kMostIntegerRows, "fewer rows");
-  const Column& column = takeDecimals(call, range);
+  const Column& column = storedDecimals(call, call.source(range));
   const WordTotals totals = decimalSum(column, range);
   for (size_t k = 0; k < kMostDecimalWords; ++k) call.setResult(k, totals[k]);
   return column.pieces->decimals.words;
@@ -131,8 +120,8 @@ inline double decimalSum(Call& call) {
 
 inline double decimalProducts(Call& call) {
   const Range range = boundedRange(call);
-  const Column& x = takeDecimals(call, range);
-  const Column* const y = call.flag() ? &takeDecimals(call, range) : nullptr;
+  const Column& x = storedDecimals(call, call.source(range));
+  const Column* const y = call.flag() ? &storedDecimals(call, call.source(range)) : nullptr;
   for (const Column* column : {&x, y})
     call.require(!column || column->pieces->decimals.words == kMultipliedWords, "decimals of 128 bits");
   return giveTotal(call, decimalProducts(x, y, range));

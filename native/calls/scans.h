@@ -1,6 +1,7 @@
 // The calls that scan and compact.
 #pragma once
 
+#include "calls/stored_decimals.h"
 #include "kernels/compact.h"
 #include "kernels/decimal_scan.h"
 #include "kernels/running_scan.h"
@@ -74,20 +75,14 @@ inline double integerScan(Call& call) {
 
 // The total travels as four words of 32 bits, highest first. Returns the row at which it stopped.
 inline double decimalScan(Call& call) {
-  constexpr size_t kTotalWords = sizeof(ScanTotal) / sizeof(uint32_t);
   const ScanArguments arguments(call);
-  DecimalLimbs decimal;
-  decimal.scale = static_cast<int>(call.size(kLargestDecimalScale));
-  decimal.count = call.integer(1, kMostScannedLimbs);
-  for (size_t k = 0; k < decimal.count; ++k) {
-    const Source& limb = decimal.limbs[k] = call.source(arguments.range);
-    call.require(limb.holds(ElementType::Int32) || limb.holds(ElementType::Uint32), "limbs of 32 bits");
-  }
+  call.require(storedDecimals(call, arguments.scan.values).pieces->decimals.words <= kMostScannedWords,
+               "decimals of up to 128 bits");
   unsigned __int128 words = 0;
-  for (size_t k = 0; k < kTotalWords; ++k) words = words << 32 | call.size(UINT32_MAX);
+  for (size_t k = 0; k < kMostScannedWords; ++k) words = words << 32 | call.size(UINT32_MAX);
   ScanTotal total = words;
-  const size_t stop = decimalScan(arguments.scan, decimal, arguments.range, total);
-  for (size_t k = kTotalWords; k-- > 0; total >>= 32) call.setResult(k, static_cast<uint32_t>(total));
+  const size_t stop = decimalScan(arguments.scan, arguments.range, total);
+  for (size_t k = kMostScannedWords; k-- > 0; total >>= 32) call.setResult(k, static_cast<uint32_t>(total));
   return stop;
 }
 

@@ -3,41 +3,32 @@
 
 #include "kernels/running_scan.h"
 
-constexpr size_t kMostScannedLimbs = 4;
-
-// A row is Σ limbs[k]·2^(32k), over 10^scale. The limbs are integers of 32 bits, and only the last has a sign.
-struct DecimalLimbs {
-  Source limbs[kMostScannedLimbs];
-  size_t count;
-  int scale;
-};
+constexpr size_t kMostScannedWords = 4;
+static_assert(sizeof(ScanTotal) == kMostScannedWords * sizeof(uint32_t));
 
 // Writes the rows' units, with 0 for nulls.
-inline void readUnits(const DecimalLimbs& decimal, size_t row, size_t count, const Word* validity, ScanTotal* units) {
-  alignas(64) uint64_t halves[2][kTileLength];
-  for (size_t k = decimal.count; k-- > 0;) {
-    Reader reader(decimal.limbs[k]);
-    const int64_t* const limb = reader.read<int64_t>(row, count).values;
-    uint64_t* const half = halves[k / 2];
-    if (k % 2 == 1) {
-      for (size_t i = 0; i < count; ++i) half[i] = static_cast<uint64_t>(limb[i]) << 32;
-    } else if (k + 1 < decimal.count) {
-      for (size_t i = 0; i < count; ++i) half[i] += limb[i];
+inline void readUnits(const Column& column, size_t row, size_t count, const Word* validity, ScanTotal* units) {
+  for (size_t done = 0, taken; done < count; done += taken) {
+    const Piece& piece = *pieceAt(column, row + done);
+    const size_t words = piece.decimals.words;
+    const uint32_t* const rows = static_cast<const uint32_t*>(piece.values) + (row + done - piece.start) * words;
+    taken = std::min(count - done, piece.end() - (row + done));
+    if (words == kMostScannedWords) {
+      std::memcpy(units + done, rows, taken * sizeof(ScanTotal));
     } else {
-      std::copy_n(limb, count, half);
+      for (size_t i = 0; i < taken; ++i)
+        units[done + i] = words == 1 ? load<int32_t>(rows + i) : load<int64_t>(rows + 2 * i);
     }
   }
-  if (decimal.count <= 2)
-    for (size_t i = 0; i < count; ++i) halves[1][i] = -(halves[0][i] >> 63);
-  for (uint64_t* const half : halves)
-    if (validity) fillNulls(half, validity, count, uint64_t{0}, half);
-  for (size_t i = 0; i < count; ++i) units[i] = static_cast<unsigned __int128>(halves[1][i]) << 64 | halves[0][i];
+  for (size_t w = 0; validity && w < wordsFor(count); ++w)
+    for (Word absent = ~validity[w]; absent; absent &= absent - 1) units[w * kWordBits + __builtin_ctzll(absent)] = 0;
 }
 
 // Returns the row at which it stopped: the end, or the start of a tile in which the total passes 128 bits. `total` is
-// that of the rows before it.
-inline size_t decimalScan(const Scan& scan, const DecimalLimbs& decimal, Range range, ScanTotal& total) {
-  using Totals = Units<sizeof(ScanTotal) / sizeof(uint32_t)>;
+// that of the rows before it. The values are stored decimals of up to 128 bits.
+inline size_t decimalScan(const Scan& scan, Range range, ScanTotal& total) {
+  using Totals = Units<kMostScannedWords>;
+  const Column& column = *scan.values.columns;
   Reader reader(scan.values);
   HeadReader headReader(scan);
   ScanTotal units[kTileLength];
@@ -48,7 +39,7 @@ inline size_t decimalScan(const Scan& scan, const DecimalLimbs& decimal, Range r
     count = std::min(kTileLength, range.end - row);
     const Word* const heads = headReader.read(row, count, headBits) ? headBits : nullptr;
     const Word* const validity = reader.validity(row, count);
-    readUnits(decimal, row, count, validity, units);
+    readUnits(column, row, count, validity, units);
     ScanTotal running = total;
     bool overflows = false;
     for (size_t i = 0; i < count; ++i) {
@@ -59,7 +50,7 @@ inline size_t decimalScan(const Scan& scan, const DecimalLimbs& decimal, Range r
     if (overflows) break;
     total = running;
     double* const results = scanTarget(scan.to, row, scratch);
-    Totals::round(reinterpret_cast<const uint32_t*>(units), count, decimal.scale, results);
+    Totals::round(reinterpret_cast<const uint32_t*>(units), count, column.pieces->decimals.scale, results);
     storeScanned(scan, results, validity, row, count);
   }
   if (scan.to.streaming) endStreaming();

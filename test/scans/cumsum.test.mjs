@@ -12,7 +12,7 @@ import { BIG_TYPES, INTEGER_TYPES, maskOf } from './inputs.mjs';
 import { runningTotals } from './model.mjs';
 
 const { cumsum, matrix, scan } = samebits;
-const { decimalColumn } = load('./dist/input/typed-column.js');
+const { decimalColumn, joinColumns } = load('./dist/input/typed-column.js');
 const ORDERS = ['sequential', 'tree', 'polars', 'numpy', 'pandas'];
 
 const inSingle = { step: (a, b) => Math.fround(a + b) };
@@ -106,6 +106,12 @@ sameBitsEverywhere('totals of decimals of each width, also past 128 bits', funct
     const wordsOf = (row) => Array.from({ length: words }, (_, k) => Number(BigInt.asUintN(32, row >> BigInt(32 * k))));
     const vector = decimalColumn(Uint32Array.from(units.flatMap(wordsOf)), { words, scale, validity: bitmap(present) });
     yield [`${words} words, scale ${scale}`, () => cumsum(vector), expected];
+    const chunk = (start, end) => {
+      const stored = Uint32Array.from(units.slice(start, end).flatMap(wordsOf));
+      return decimalColumn(stored, { words, scale, validity: bitmap(present), validityOffset: start });
+    };
+    const chunked = joinColumns([chunk(0, 5), chunk(5, 1100), chunk(1100, units.length)]);
+    yield [`${words} words, scale ${scale}, in chunks`, () => cumsum(chunked), expected];
   }
 });
 

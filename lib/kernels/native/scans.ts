@@ -5,12 +5,12 @@ import { integerScan, runningScan } from '../js/running-scan.js';
 import { treeScan } from '../js/tree-scan.js';
 import { treeSums } from '../js/tree-sums.js';
 import type { Ladder } from '../ladder.js';
-import { checkHolds, type DecimalLimbs, LARGEST_DECIMAL_SCALE, type Source } from '../source.js';
+import { checkHolds, type Source } from '../source.js';
 import { call, kernel, kernels } from './call.js';
 
 /** The numbers of one block of a ladder. */
 const LADDER_BLOCK_WORDS = 3;
-const MOST_SCANNED_LIMBS = 4;
+const MOST_SCANNED_WORDS = 4;
 const TOTAL_WORD_SHIFTS = [96n, 64n, 32n, 0n];
 const TOTAL_BITS = 128;
 const COMPACTION_CROSSOVERS = { others: 112 };
@@ -87,11 +87,9 @@ export const integerScanKernel = kernel(integerScan, (scan, start, end, total) =
 
 /** Takes and returns the total in units. The twin takes over what is too wide for the addon. */
 export const decimalScanKernel = kernel(decimalScan, (scan, start, end, carried) => {
-  const { limbs, scale } = scan.x.decimal as DecimalLimbs;
-  const fits = limbs.length <= MOST_SCANNED_LIMBS && scale >= 0 && scale <= LARGEST_DECIMAL_SCALE;
+  const fits = (scan.x.pieces[0].units?.words ?? Infinity) <= MOST_SCANNED_WORDS;
   if (!fits || BigInt.asIntN(TOTAL_BITS, carried) !== carried) return decimalScan(scan, start, end, carried);
-  beginScan(scan, start, end).number(scale).number(limbs.length);
-  for (const limb of limbs) call.source(limb, start, end);
+  beginScan(scan, start, end);
   for (const shift of TOTAL_WORD_SHIFTS) call.number(Number(BigInt.asUintN(32, carried >> shift)));
   const stop = call.run(kernels.decimalScan);
   const words = TOTAL_WORD_SHIFTS.reduce((sum, shift, k) => sum + (BigInt(call.result(k)) << shift), 0n);
