@@ -68,11 +68,11 @@ class Splitter {
   using P = Packet<double>;
 
   static constexpr size_t kStep = 4 * kWidth<double>;
-  static constexpr int kMostLevels = 5;
+  static constexpr int kMostLevels = 8;
   static constexpr size_t kBlocksBetweenRetries = 16;
   // The remainders of a block add up to at most 2^11·2^(k−53), which is a quarter of 2^(k−40).
   static constexpr int kLevelBits = 40;
-  // Within these, every level starts at a normal number and stays finite.
+  // Within these, the first levels start well above the subnormals, and all stay finite.
   static constexpr int kLowestTop = -900;
   static constexpr int kHighestTop = 1022;
   // Room for the next block to be larger.
@@ -91,7 +91,8 @@ class Splitter {
     return 2 + (std::max(missingBits, 0) + kLevelBits - 1) / kLevelBits;
   }
 
-  double origin(int level) const { return 1.5 * twoToThe(top_ - kLevelBits * level); }
+  // A level that starts at the least normal number takes every digit, so none need start lower.
+  double origin(int level) const { return 1.5 * twoToThe(std::max(top_ - kLevelBits * level, -1022)); }
 
   static int guessTop(const double* values, size_t count) {
     constexpr size_t kSample = 32;
@@ -118,6 +119,7 @@ class Splitter {
     for (int attempt = 0; attempt < 2 && levels_ <= kMostLevels; ++attempt) {
       const bool added = levels_ == 2   ? split<2, 4>(values, count, isFar)
                          : levels_ == 3 ? split<3, 2>(values, count, isFar)
+                         : levels_ <= 5 ? split<5, 2>(values, count, isFar)
                                         : split<kMostLevels, 2>(values, count, isFar);
       if (added || meetsNonFinite_) return;
     }

@@ -137,8 +137,15 @@ const long = (() => {
   return { x, threes: x.map(() => 3) };
 })();
 
+// The deepest levels of these lie around the least normal number.
+const deepLevels = Array.from({ length: 90 }, (_, k) => {
+  const [large, small] = [powerOfTwo(-880 + k), (1 + powerOfTwo(-52)) * powerOfTwo(-1021)];
+  const rows = Float64Array.from({ length: 192 }, (_, row) => [large, small, -large][row % 3]);
+  return { label: `2^${k - 880}`, operation: 'sum', inputs: [rows], expected: 64 * small };
+});
+
 // Remainders that are all near their largest fill the last level, and one small value then has the lowest digit.
-const fullLevels = [0, 40, 120].flatMap((depth) =>
+const fullLevels = [0, 40, 120, 240].flatMap((depth) =>
   [26, 27, 28, 29, 30, 31, 32, 33, 34].map((gap) => {
     const nearHalfUnit = powerOfTwo(-37) * (1 - powerOfTwo(-14));
     const small = (1 + powerOfTwo(-52)) * powerOfTwo(-gap - depth);
@@ -161,6 +168,7 @@ onEveryBackend('the order exact', () => {
   it('survives a value far from those before it', () => check(surprises));
 
   it('keeps the lowest digit of a block that is as full as can be', () => check(fullLevels));
+  it('keeps the digits of a wide block of tiny values', () => check(deepLevels));
 
   it('keeps every digit of a long input whose scale changes', () => {
     expectSameBits(sum(long.x, EXACT), 0.1);
