@@ -43,6 +43,7 @@ struct WideNumber {
     return number;
   }
 
+  int sign() const { return isNegative ? -1 : 1; }
   int end() const { return place + length; }
   uint32_t digitAt(int k) const { return k >= place && k < end() ? digits[k - place] : 0; }
 
@@ -92,11 +93,14 @@ inline WideNumber productOfMagnitudes(const WideNumber& a, const WideNumber& b) 
   return product;
 }
 
-inline WideNumber differenceOfMagnitudes(const WideNumber& a, const WideNumber& b) {
-  const WideNumber &one = a.length == 0 ? b : a, &other = b.length == 0 ? a : b;
+// aSign·|a| + bSign·|b|
+inline WideNumber signedSum(int64_t aSign, const WideNumber& a, int64_t bSign, const WideNumber& b) {
+  const WideNumber &one = a.length == 0 ? b : a, &other = b.length == 0 ? one : b;
   return WideNumber::ofTerms(std::min(one.place, other.place), std::max(one.end(), other.end()),
-                             [&](int k) { return int64_t{a.digitAt(k)} - b.digitAt(k); });
+                             [&](int k) { return aSign * a.digitAt(k) + bSign * b.digitAt(k); });
 }
+
+inline WideNumber differenceOfMagnitudes(const WideNumber& a, const WideNumber& b) { return signedSum(1, a, -1, b); }
 
 // Has the sign of |a| − |b|. Neither is 0.
 inline int compareMagnitudes(const WideNumber& a, const WideNumber& b) {

@@ -62,9 +62,11 @@ SAMEBITS_INLINE Packet<double> decideLiftedMean(const WindowEstimate& total, Pac
   return scaledBack(decideWindowMean(lifted, count, unitsInOne), 1 / lift, splat<Packet<double>>(1));
 }
 
-// (n·Σx² − (Σx)²) / (n·(n − ddof)·unitsInOne²), or its root, in pairs of doubles.
+// (n·Σx² − (Σx)²) / (n·(n − ddof)·unitsInOne²), or its root, in pairs of doubles. The dividend is a multiple of
+// `grain`, if that is not 0.
 SAMEBITS_INLINE Packet<double> decideWindowSpread(const WindowEstimate& values, const WindowEstimate& squares,
-                                                  Packet<double> n, double ddof, double unitsInOne, bool isRoot) {
+                                                  Packet<double> n, double ddof, double unitsInOne, bool isRoot,
+                                                  double grain) {
   using P = Packet<double>;
   // More than all the roundings of one formula in pairs, relative to its largest term.
   constexpr double kPairError = 0x1p-98;
@@ -101,5 +103,6 @@ SAMEBITS_INLINE Packet<double> decideWindowSpread(const WindowEstimate& values, 
     margin *= 4 * slope;
   }
   const auto isSafe = (freedom > 0) & (variance > kLeastDecidedResult);
-  return isSafe ? roundedIfClear(base, offset, margin) : splat<P>(kNoWindowResult);
+  const auto isZero = (freedom > 0) & (2 * (magnitude(spread) + spreadMargin) < grain);
+  return isZero ? P{} : isSafe ? roundedIfClear(base, offset, margin) : splat<P>(kNoWindowResult);
 }

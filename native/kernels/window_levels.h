@@ -2,11 +2,8 @@
 // as in splitter.h, so that the parts on one level add up without error in any order. Only the last level can round.
 #pragma once
 
-#include "kernels/window_tile.h"
 #include "kernels/window_total.h"
-
-// Rows are read in whole steps.
-constexpr size_t kWindowStep = 2 * kWidth<double>;
+#include "kernels/window_traffic.h"
 
 // Lane j becomes the sum of the lanes up to j.
 template <class V>
@@ -110,67 +107,6 @@ SAMEBITS_INLINE LevelParts<kLevels> scanLevels(const WindowGrid& grid, const dou
   }
   return carried;
 }
-
-// The rows that enter a tile's windows and those that leave them, with 0 for any that is not finite.
-class WindowTraffic {
- public:
-  const double* entering;
-  const double* leaving;  // null if none does
-  bool hasNonFinite;
-  // Every row is below 2^top, and a multiple of 2^last.
-  int top, last;
-
-  void read(const double* values, const WindowTile& tile) {
-    hasNonFinite = false;
-    greatest_ = 0;
-    least_ = Unpacked::kNonFinite;
-    entering = measured(values + tile.row, tile.count, copies_[0]);
-    leaving = tile.leaving ? measured(values + tile.first, tile.leaving, copies_[1]) : nullptr;
-    top = greatest_ - 1022;
-    last = std::max(least_, 1) - Unpacked::kBias;
-  }
-
- private:
-  const double* measured(const double* rows, size_t count, double* copy) {
-    if (count % kWindowStep == 0 && measure(rows, count)) return rows;
-    using P = Packet<double>;
-    std::copy_n(rows, count, copy);
-    for (; count % kWindowStep != 0; ++count) copy[count] = 0;
-    BitsOf<P> allFinite = ~BitsOf<P>{};
-    for (size_t i = 0; i < count; i += kWidth<double>) {
-      const P value = load<P>(copy + i);
-      const auto isFinite = (BitsOf<P>)(magnitude(value) <= std::numeric_limits<double>::max());
-      allFinite &= isFinite;
-      store(copy + i, bitsOf(value) & isFinite);
-    }
-    hasNonFinite |= signBits((P)~allFinite) != 0;
-    measure(copy, count);
-    return copy;
-  }
-
-  // Of the rows' bits less `decrement`.
-  SAMEBITS_INLINE static ExponentRange exponentsOf(const double* rows, size_t count, uint64_t decrement) {
-    using P = Packet<double>;
-    using Bits = Vector<uint64_t, kWidth<double>>;
-    ExponentRange range;
-#pragma GCC unroll 2
-    for (size_t i = 0; i < count; i += kWindowStep)
-      range.take((P)(load<Bits>(rows + i) - decrement), (P)(load<Bits>(rows + i + kWidth<double>) - decrement));
-    return range;
-  }
-
-  // Whether all are finite. Zeros have no digits, and taking 1 from their bits keeps them out of the least exponent.
-  bool measure(const double* rows, size_t count) {
-    const ExponentRange all = exponentsOf(rows, count, 0);
-    if (all.greatest() == Unpacked::kNonFinite) return false;
-    greatest_ = std::max(greatest_, all.greatest());
-    least_ = std::min(least_, all.least() > 0 ? all.least() : exponentsOf(rows, count, 1).least());
-    return true;
-  }
-
-  int greatest_, least_;
-  alignas(64) double copies_[2][kTileLength];
-};
 
 // A number that lies within `doubt`, and a rounding of `low` unless `isExact`, of high + low.
 struct WindowEstimate {

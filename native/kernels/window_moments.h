@@ -19,6 +19,17 @@ __attribute__((noinline)) inline double roundWindowExactly(const WindowJob& job,
                            job.statistic == WindowStatistic::Std ? WideRounding::OfRoot : WideRounding::OfQuotient);
 }
 
+// Turns Σx and Σx² into Σd and Σd², where d is x − center. The second is Σx² − center·(Σx + Σd).
+inline void takeAround(double center, size_t count, WideNumber& values, WideNumber& squares) {
+  const WideNumber size = WideNumber::of(std::fabs(center));
+  const int sign = center < 0 ? -1 : 1;
+  const WideNumber deviations =
+      signedSum(values.sign(), values, -sign, productOfMagnitudes(WideNumber::scaled(count, 0), size));
+  const WideNumber both = signedSum(values.sign(), values, deviations.sign(), deviations);
+  squares = signedSum(1, squares, -sign * both.sign(), productOfMagnitudes(size, both));
+  values = deviations;
+}
+
 class WindowMoments {
  public:
   WindowMoments(const WindowJob& job, Range range, WindowQueue& queue)
@@ -44,10 +55,16 @@ class WindowMoments {
   void run() {
     while (tile_.advance()) {
       moveTotalsTo({tile_.first, tile_.row});
-      traffic_.read(job_.values, tile_);
+      // A running total stays NaN.
+      if (!tile_.leaving && values_.rising() > 0 && values_.falling() > 0) {
+        decideNone(job_.results + tile_.row);
+        tile_.blankShortWindows();
+        continue;
+      }
+      if (!isSpread_ || seedHasNonFinite() || !traffic_.readDeviations(job_, tile_)) traffic_.read(job_, tile_);
       double* const stored = job_.results + tile_.row;
       double* const results = tile_.count % kWidth<double> == 0 ? stored : staged_;
-      const bool isDecided = estimate(results);
+      const bool isDecided = isSpread_ ? estimateSpreads(results) : estimateTotals(results);
       if (results != stored) std::copy_n(results, tile_.count, stored);
       const bool hasNonFinite = meetsNonFinite();
       if (hasNonFinite) placeNonFinite(stored);
@@ -90,7 +107,8 @@ class WindowMoments {
     return false;
   }
 
-  bool meetsNonFinite() const { return traffic_.hasNonFinite || values_.rising() > 0 || values_.falling() > 0; }
+  bool seedHasNonFinite() const { return values_.rising() > 0 || values_.falling() > 0; }
+  bool meetsNonFinite() const { return traffic_.hasNonFinite || seedHasNonFinite(); }
 
   // The usual sum, whose one rounding is the addition of its two levels.
   void sumTwoLevels(const WindowGrid& grid, const WideNumber& seed, double* results) {
@@ -103,17 +121,15 @@ class WindowMoments {
     if (!meetsNonFinite()) values_.jumpTo(windowOf(tile_.row + tile_.count - 1), last.at[0][0], last.at[1][0]);
   }
 
-  // Whether every row is decided. The others get NaN.
-  bool estimate(double* results) {
+  // These two tell whether every row is decided. The others get NaN.
+  bool estimateTotals(double* results) {
     const WideNumber seed = values_.value();
     const double unitsInOne = job_.unitsInOne;
     const bool isSum = job_.statistic == WindowStatistic::Sum, isPlainSum = isSum && unitsInOne == 1;
     // More levels serve the small totals that remain once a far larger row has left.
-    const WindowGrid grid(seed, traffic_.top, traffic_.last,
-                          isSpread_ ? WindowGrid::kLowestTop : WindowGrid::kLowestTopOfSums,
-                          tile_.leaving && !isSpread_ ? WindowGrid::kMostLevels : 3);
+    const WindowGrid grid(seed, traffic_.top, traffic_.last, WindowGrid::kLowestTopOfSums,
+                          tile_.leaving ? WindowGrid::kMostLevels : 3);
     if (!grid.isUsable()) return decideNone(results);
-    if (isSpread_) return estimateSpread(grid, seed, results);
     if (isPlainSum && grid.levels == 2 && !job_.starts) {
       sumTwoLevels(grid, seed, results);
       return true;
@@ -129,16 +145,25 @@ class WindowMoments {
     return decideEach(results, [&](size_t i) { return decideWindowMean(ofValues_.at(i), countAt(i), unitsInOne); });
   }
 
-  bool estimateSpread(const WindowGrid& valueGrid, const WideNumber& valueSeed, double* results) {
+  bool estimateSpreads(double* results) {
+    WideNumber values = values_.value(), squares = squares_.value();
+    if (traffic_.center != 0) takeAround(traffic_.center, tile_.valuesInSeed(), values, squares);
+    const WindowGrid valueGrid(values, traffic_.top, traffic_.last);
     // The last digits of squares are taken to lie below every level.
-    const WideNumber seed = squares_.value();
-    const WindowGrid grid(seed, 2 * traffic_.top, WideTotal::kLowestExponent);
-    if (grid.top > kHighestTopOfSquares || grid.top == WindowGrid::kLowestTop) return decideNone(results);
-    ofValues_.compute(valueGrid, WindowTerms::Values, valueSeed, traffic_, tile_, spare_);
-    ofSquares_.compute(grid, WindowTerms::Squares, seed, traffic_, tile_, spare_);
+    const WindowGrid grid(squares, 2 * traffic_.top, WideTotal::kLowestExponent);
+    int last = 2 * traffic_.last;
+    if (values.length > 0) last = std::min(last, 2 * values.lastExponent());
+    if (squares.length > 0) last = std::min(last, squares.lastExponent());
+    // Zeros have no last digit, and are not too small.
+    const bool areTooSmall = grid.top == WindowGrid::kLowestTop && last < grid.top;
+    if (areTooSmall || grid.top > kHighestTopOfSquares) return decideNone(results);
+    ofValues_.compute(valueGrid, WindowTerms::Values, values, traffic_, tile_, spare_);
+    ofSquares_.compute(grid, WindowTerms::Squares, squares, traffic_, tile_, spare_);
     const bool isRoot = job_.statistic == WindowStatistic::Std;
-    return decideEach(results, [this, isRoot, ddof = job_.ddof, unitsInOne = job_.unitsInOne](size_t i) {
-      return decideWindowSpread(ofValues_.at(i), ofSquares_.at(i), load<P>(tile_.counts + i), ddof, unitsInOne, isRoot);
+    const double ddof = job_.ddof, unitsInOne = job_.unitsInOne, grain = std::ldexp(1.0, last);
+    return decideEach(results, [this, isRoot, ddof, unitsInOne, grain](size_t i) {
+      const P count = load<P>(tile_.counts + i);
+      return decideWindowSpread(ofValues_.at(i), ofSquares_.at(i), count, ddof, unitsInOne, isRoot, grain);
     });
   }
 

@@ -147,7 +147,7 @@ class WindowQueue {
       // Each square's own tail is rounded.
       squares.doubt += squares.high * 0x1p-101;
       squares.isExact = BitsOf<P>{};
-      const P spread = decideWindowSpread(values, squares, count, job_.ddof, job_.unitsInOne, isRoot);
+      const P spread = decideWindowSpread(values, squares, count, job_.ddof, job_.unitsInOne, isRoot, /*grain=*/0);
       return squares.high == 0 ? P{} : scaledBack(spread, unit, isRoot ? one : unit);
     }
     if (job_.statistic == WindowStatistic::Sum && job_.unitsInOne == 1) return decideWindowSum(values);

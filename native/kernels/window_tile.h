@@ -51,6 +51,7 @@ class WindowTile {
   }
 
   bool hasStarts() const { return job_.starts; }
+  size_t valuesInSeed() const { return job_.validity ? present_ : row - first; }
   SAMEBITS_INLINE size_t startAt(size_t i) const { return job_.starts ? starts_[i] : leaving ? first + i + 1 : 0; }
   SAMEBITS_INLINE Range windowAt(size_t i) const { return {startAt(i), row + i + 1}; }
 
@@ -61,6 +62,10 @@ class WindowTile {
     if (!job_.starts && leaving) {
       for (size_t i = 0, length = count, entering = row, oldest = first; i < length; ++i)
         take(i, passing += int64_t{test(entering + i)} - test(oldest + i));
+      return;
+    }
+    if (!leaving) {
+      for (size_t i = 0, length = count, entering = row; i < length; ++i) take(i, passing += test(entering + i));
       return;
     }
     uint16_t left[kTileLength + 1];

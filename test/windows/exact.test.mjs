@@ -71,6 +71,38 @@ sameBitsEverywhere('long windows that the grids of a tile cannot decide', functi
   }
 });
 
+sameBitsEverywhere('spreads of rows that lie close together', function* () {
+  const random = seededRandom(12);
+  const by = burstyTimes(random, 2400);
+  const around = (center, reach) => by.map(() => center + (random.fraction() - 0.5) * reach);
+  const among = (x, others) => x.map((value, row) => others[row] ?? value);
+  const columns = {
+    'below 0': around(-52.52, 1e-5),
+    'across a power of two': by.map(() => 1 - (random.integer(-4, 4) * Number.EPSILON) / 2),
+    'at rest in turns': by.map((_, row) => 13.4 + (row >> 6) * 1e-7 + (row % 256 === 0 ? 2e-15 : 0)),
+    'changing sign with the tile': around(1e9, 1).map((value, row) => (row < 1100 ? value : -value)),
+    'with a 0 and a far row': among(around(1000.1, 1e-9), { 500: 0, 1500: 400.123 }),
+    'after what is not finite': among(around(7.7, 1e-9), { 1020: NaN, 1090: Infinity }),
+    'zeros and the least double': among(around(0, 0), { 1000: Number.MIN_VALUE }),
+    'after a tiny row': among(around(1, 0), { 1000: 1e-40, 1050: 1 + 2 ** -30 }),
+  };
+  for (const [name, x] of Object.entries(columns)) {
+    for (const present of [undefined, random.present(x.length, 0.2)]) {
+      const [model, input] = [windowModel(withNulls(x, present)), columnOf(x, present)];
+      const [statistic, ddof] = [random.pick(['variance', 'std']), random.pick([0, 1])];
+      for (const [span, starts] of [
+        [{ window: 30 }, lastRows(30)],
+        [{ window: 1100 }, lastRows(1100)],
+        [{ by, period: 40 }, lastPeriod(by, 40)],
+      ]) {
+        const expected = model(statistic, starts, { minCount: 1, ddof, blank: null });
+        const run = () => rolling(input, { ...span, minCount: 1 })[statistic]({ ddof });
+        yield [`${name}, ${span.window ?? 'over time'}`, run, expected];
+      }
+    }
+  }
+});
+
 sameBitsEverywhere('outliers at the edge of each number of levels', function* () {
   const random = seededRandom(11);
   const by = Float64Array.from({ length: 1100 }, (_, row) => row);
@@ -112,6 +144,21 @@ sameBitsEverywhere('cumsum', function* () {
     yield [`last of ${name}`, () => cumsum(x, EXACT).at(-1), sum(x, EXACT)];
     const lastHead = (row) => Math.max(0, heads.lastIndexOf(true, row));
     yield [`${name}, heads`, () => cumsum(x, { ...EXACT, heads }), model('sum', lastHead)];
+  }
+});
+
+sameBitsEverywhere('tiles that follow what is not finite', function* () {
+  for (const [first, second] of [
+    [NaN, 1],
+    [Infinity, 1],
+    [1, -Infinity],
+    [Infinity, -Infinity],
+  ]) {
+    const x = Object.assign(new Float64Array(3500).fill(0.1), { 700: first, 1500: second });
+    const model = windowModel([...x]);
+    yield [`cumsum after ${first} and ${second}`, () => cumsum(x, EXACT), model('sum', fromStart)];
+    const expected = model('mean', lastRows(2500), { minCount: 2200 });
+    yield [`mean after ${first} and ${second}`, () => rolling(x, { window: 2500, minCount: 2200 }).mean(), expected];
   }
 });
 
