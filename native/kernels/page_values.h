@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/bitmap.h"
+#include "kernels/register_lookup.h"
 #include "kernels/runs.h"
 
 // `count` values of `size` bytes.
@@ -35,7 +36,16 @@ constexpr SpreadingTable<kRows> kSpreading;
 template <class T>
 SAMEBITS_INLINE void spreadWord(const uint8_t* from, Word present, uint8_t* to) {
 #if defined(__x86_64__)
-  if constexpr (kRegisterBytes >= 32 && sizeof(T) != 0) {
+  if constexpr (kRegisterBytes == 64 && sizeof(T) != 0) {
+    for (size_t i = 0; i < kWordBits; i += kWidth<T>) {
+      const Word mask = present >> i & lowBits(kWidth<T>);
+      const __m512i values = inRegister(load<__m512i>(from));
+      store(to + i * sizeof(T),
+            sizeof(T) == 8 ? _mm512_maskz_expand_epi64(mask, values) : _mm512_maskz_expand_epi32(mask, values));
+      from += __builtin_popcountll(mask) * sizeof(T);
+    }
+    return;
+  } else if constexpr (kRegisterBytes >= 32 && sizeof(T) != 0) {
     constexpr size_t kStep = sizeof(__m256i) / sizeof(T);
     for (size_t i = 0; i < kWordBits; i += kStep) {
       const size_t mask = present >> i & lowBits(kStep);
@@ -89,21 +99,35 @@ inline bool placeValues(const PackedValues from, Range rows, const uint8_t* vali
   return true;
 }
 
+// For a whole tile of ids that are in range. False unless the dictionary is short enough for registers.
+template <size_t kSize>
+SAMEBITS_INLINE bool placePermuted(const PackedValues dictionary, const uint32_t* ids, uint8_t* to) {
+  if constexpr (kLooksUpInRegisters && kSize != 0) {
+    constexpr size_t kMostEntries = 8 * kRegisterBytes / kSize;
+    if (dictionary.count > kMostEntries) return false;
+    alignas(64) std::conditional_t<kSize == 8, uint64_t, uint32_t> list[kMostEntries] = {};
+    std::memcpy(list, dictionary.bytes, dictionary.count * kSize);
+    lookUpTile(list, dictionary.count, ids, to);
+    return true;
+  }
+  return false;
+}
+
 // A kSize of 0 stands for any size.
 template <size_t kSize>
 bool placeEntriesOfSize(const PackedValues dictionary, Runs& runs, Range rows, const uint8_t* validity, uint8_t* to) {
-  constexpr size_t kWords = 16;
   const size_t size = kSize ? kSize : dictionary.size;
-  uint32_t ids[kWords * kWordBits];
-  Word present[kWords];
-  for (size_t start = rows.start; start < rows.end; start += kWords * kWordBits) {
-    const size_t count = std::min(kWords * kWordBits, rows.end - start);
+  alignas(64) uint32_t ids[kTileLength];
+  Word present[wordsFor(kTileLength)];
+  for (size_t start = rows.start; start < rows.end; start += kTileLength) {
+    const size_t count = std::min(kTileLength, rows.end - start);
     for (size_t i = 0; i < count; i += kWordBits)
       present[i / kWordBits] = presentRows(validity, start + i, std::min(kWordBits, count - i));
     const size_t used = countBits(present, count);
     const int64_t largest = unpackRuns(runs, used, ids);
     if (used > 0 && (largest == kMalformed || static_cast<size_t>(largest) >= dictionary.count)) return false;
     uint8_t* out = to + start * size;
+    if (used == kTileLength && placePermuted<kSize>(dictionary, ids, out)) continue;
     const auto place = [&](size_t row, size_t id) {
       std::memmove(out + row * size, dictionary.bytes + id * size, size);
     };

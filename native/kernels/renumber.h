@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/ids.h"
+#include "kernels/register_lookup.h"
 
 // See lib/kernels/interface/keys.ts.
 struct Numbering {
@@ -32,42 +33,17 @@ bool lookUpPacked(const uint32_t* codes, size_t count, const Numbering& numberin
   return allCodes < kMostPackedCodes && signs >> 31 == 0;
 }
 
-// AVX-512 looks 32 codes up among 64 entries at once, and a few such steps are quicker than a load for each row.
 constexpr uint32_t kMostPermutedCodes = 512;
 
-template <class V>
-SAMEBITS_INLINE V pickFromTwo(V front, V back, V lanes) {
-#if defined(__x86_64__)
-  if constexpr (sizeof(V) == 64) return (V)_mm512_permutex2var_epi16((__m512i)front, (__m512i)lanes, (__m512i)back);
-#endif
-  for (size_t j = 0; j < kLengthOf<V>; ++j)
-    lanes[j] = (lanes[j] & kLengthOf<V> ? back : front)[lanes[j] % kLengthOf<V>];
-  return lanes;
-}
-
 // For a whole tile, and ids of up to 16 bits.
-template <class Id, class Shorts = Packet<uint16_t>>
+template <class Id>
 bool lookUpPermuted(const uint32_t* codes, const Numbering& numbering, Id* ids) {
-  constexpr uint16_t kStep = kLengthOf<Shorts>;
-  constexpr size_t kPackets = 4;
   const uint32_t codeCount = numbering.codeCount;
   // A code that is out of range reads the zero after the others.
   alignas(64) uint16_t list[kMostPermutedCodes] = {}, shortCodes[kTileLength], found[kTileLength];
   convert(numbering.idsPlusOne, 1, codeCount, list);
   for (size_t i = 0; i < kTileLength; ++i) shortCodes[i] = std::min(codes[i], codeCount);
-  for (size_t i = 0; i < kTileLength; i += kPackets * kStep) {
-    Shorts entries[kPackets] = {};
-    for (uint16_t first = 0; first <= codeCount; first += 2 * kStep) {
-      const Shorts front = load<Shorts>(list + first), back = load<Shorts>(list + first + kStep);
-      SAMEBITS_UNROLL
-      for (size_t k = 0; k < kPackets; ++k) {
-        const Shorts own = load<Shorts>(shortCodes + i + k * kStep);
-        entries[k] = own >= first ? pickFromTwo(front, back, own) : entries[k];
-      }
-    }
-    SAMEBITS_UNROLL
-    for (size_t k = 0; k < kPackets; ++k) store(found + i + k * kStep, entries[k]);
-  }
+  lookUpTile(list, codeCount + 1, shortCodes, found);
   uint16_t least = UINT16_MAX;
   for (size_t i = 0; i < kTileLength; ++i) {
     least = std::min(least, found[i]);
@@ -79,7 +55,7 @@ bool lookUpPermuted(const uint32_t* codes, const Numbering& numbering, Id* ids) 
 // The usual case, in a tight loop. Unless every code has an id already, it is false and its ids are wrong.
 template <class Id>
 bool lookUpAll(const uint32_t* tile, size_t count, const Numbering& numbering, Id* ids) {
-  if constexpr (kRegisterBytes == 64 && sizeof(Id) <= 2) {
+  if constexpr (kLooksUpInRegisters && sizeof(Id) <= 2) {
     if (numbering.codeCount < kMostPermutedCodes && count == kTileLength) return lookUpPermuted(tile, numbering, ids);
   }
   if (numbering.codeCount <= kMostPackedCodes && lookUpPacked(tile, count, numbering, ids)) return true;

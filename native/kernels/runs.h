@@ -59,6 +59,18 @@ SAMEBITS_INLINE size_t unpackEights(const uint8_t* bytes, size_t size, size_t sh
   const uint32_t mask = static_cast<uint32_t>(lowBits(width));
   size_t i = 0;
 #if defined(__x86_64__)
+  if constexpr (kBytes == 64) {
+    // Such a value lies within two neighbouring halves of 16 bits.
+    if (width <= 17 && size >= count * width / 8 + kBytes) {
+      using Sixteen = Vector<uint32_t, 16>;
+      const Sixteen firsts = laneNumbers<Sixteen>() * static_cast<uint32_t>(width) + static_cast<uint32_t>(shift);
+      const Sixteen order = (firsts >> 4) * 0x00010001 + 0x00010000;
+      for (size_t at = 0; i + 16 <= count; i += 16, at += 2 * width)
+        store(to + i,
+              (Sixteen)_mm512_permutexvar_epi16((__m512i)order, load<__m512i>(bytes + at)) >> (firsts & 15) & mask);
+      if (i > 0) return i;
+    }
+  }
   if constexpr (kBytes >= 32) {
     // At any shift, such a value lies within four bytes.
     if (width > 25) return 0;

@@ -98,6 +98,19 @@ onEveryBackend('the kernels of pages', () => {
     }
   });
 
+  it('unpack a long run of every width from any bit', () => {
+    const random = seededRandom(4);
+    for (let width = 1; width <= 32; width++) {
+      const values = Array.from({ length: 800 }, () => random.integer(0, 2 ** width - 1));
+      const bytes = Uint8Array.from([...varint(values.length / 4 + 1), ...packed(values, width)]);
+      for (let taken = 0; taken < 8; taken++) {
+        const to = new Uint32Array(41);
+        unpackRuns({ bytes, width, offset: 0, taken }, to);
+        expect(to.join()).toBe(values.slice(taken, taken + to.length).join());
+      }
+    }
+  });
+
   it('turn levels into a bitmap', () => {
     const random = seededRandom(2);
     for (const level of [1, 1, 1, 1, 2, 3, 5, 300]) {
@@ -153,6 +166,19 @@ onEveryBackend('the kernels of pages', () => {
         }
         expect(to.equals(expected)).toBe(true);
       }
+    }
+  });
+
+  it.each([4, 8])('look up entries of %i bytes in dictionaries of any length', (size) => {
+    const random = seededRandom(size);
+    const end = 2100;
+    for (const count of [1, 16, 17, 32, 33, 64, 65, 128, 129]) {
+      const bytes = random.integers(count * size, Uint8Array);
+      const ids = Array.from({ length: end }, () => random.integer(0, count - 1));
+      const runs = { bytes: Uint8Array.from([...varint(2 * end + 1), ...ids]), width: 8, offset: 0, taken: 0 };
+      const to = Buffer.alloc(end * size);
+      expect(placeEntries({ bytes, size }, runs, { start: 0, end }, to)).toBe(true);
+      expect(to.equals(Buffer.concat(ids.map((id) => bytes.subarray(id * size, (id + 1) * size))))).toBe(true);
     }
   });
 
