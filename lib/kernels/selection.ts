@@ -10,6 +10,10 @@ import { andThen, chain, done, type Steps, sliceLength } from './steps.js';
 
 const MARKING_COST = 1;
 
+function accumulate(ranks: Float64Array, first: number, end: number): void {
+  for (let block = first; block < end; block++) ranks[block + 1] += ranks[block];
+}
+
 /** The rows in which the mask is present and not 0. */
 export function selectRows(mask: Source): Steps<Selection> {
   const { length } = mask;
@@ -20,7 +24,7 @@ export function selectRows(mask: Source): Steps<Selection> {
   const counts = ranks.subarray(1);
   const slices = chain(0, length, sliceLength(mask, MARKING_COST), (from, to) => {
     markKeptKernel(to - from)(mask, from, to, bitmap, counts);
-    for (let block = from / RANKED_ROWS; block * RANKED_ROWS < to; block++) counts[block] += ranks[block];
+    accumulate(ranks, from / RANKED_ROWS, Math.ceil(to / RANKED_ROWS));
   });
   return andThen(slices, () => done({ bitmap, ranks, count: ranks[ranks.length - 1] }));
 }

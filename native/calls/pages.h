@@ -132,7 +132,8 @@ inline double int96Ticks(Call& call) {
 inline double wrapStructs(Call& call) {
   const Bytes footer = call.bytes();
   const Bytes to = call.bytes();
-  return wrapStructs(static_cast<const uint8_t*>(footer.data), footer.size, static_cast<uint8_t*>(to.data), to.size);
+  return FooterCopier(static_cast<const uint8_t*>(footer.data), footer.size, static_cast<uint8_t*>(to.data), to.size)
+      .copy();
 }
 
 inline double measureViews(Call& call) {

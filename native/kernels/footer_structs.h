@@ -73,49 +73,102 @@ struct ThriftWalker : VarintReader {
   bool isAtStructList(uint8_t type) const { return type == kList && at < size && (bytes[at] & kTypeBits) == kStruct; }
 };
 
-// Copies a footer, with its lists of schema elements and of chunks turned into lists of their bytes. Returns the size
-// of the copy, or kMalformed if the footer is unusual or the copy does not fit.
-inline int64_t wrapStructs(const uint8_t* footer, size_t size, uint8_t* to, size_t room) {
-  constexpr size_t kSchemaField = 2;
-  constexpr size_t kRowGroupsField = 4;
-  constexpr size_t kChunksField = 1;
-  ThriftWalker walker{{footer, size}};
-  size_t copied = 0;
-  size_t written = 0;
-  const auto append = [&](const uint8_t* bytes, size_t count) {
-    walker.failed |= count > room - written;
-    if (walker.failed || count == 0) return;
-    std::memmove(to + written, bytes, count);
-    written += count;
-  };
-  const auto appendByte = [&](uint8_t byte) { append(&byte, 1); };
-  const auto copyUpTo = [&](size_t end) {
-    if (walker.failed) return;
-    append(footer + copied, end - copied);
-    copied = end;
-  };
-  const auto wrapStruct = [&](uint8_t type) {
-    copyUpTo(walker.at);
-    walker.skip(type);
-    size_t length = walker.at - copied;
-    for (; length >= 0x80; length >>= 7) appendByte(static_cast<uint8_t>(length | 0x80));
-    appendByte(static_cast<uint8_t>(length));
-  };
-  const auto wrapList = [&] {
-    copyUpTo(walker.at);
-    appendByte((footer[walker.at] & ~ThriftWalker::kTypeBits) | ThriftWalker::kBinary);
-    ++copied;
-    walker.forEachElement(wrapStruct);
-  };
-  const auto inRowGroup = [&](size_t id, uint8_t type) {
-    if (id == kChunksField && walker.isAtStructList(type)) return wrapList();
-    walker.skip(type);
-  };
-  walker.forEachField([&](size_t id, uint8_t type) {
-    if (id == kSchemaField && walker.isAtStructList(type)) return wrapList();
-    if (id != kRowGroupsField || !walker.isAtStructList(type)) return walker.skip(type);
-    walker.forEachElement([&](uint8_t) { walker.forEachField(inRowGroup); });
-  });
-  copyUpTo(walker.at);
-  return walker.failed ? kMalformed : static_cast<int64_t>(written);
-}
+// Copies a footer, with its lists of schema elements and of chunks turned into lists of their bytes, and without the
+// chunks' statistics and the like.
+class FooterCopier {
+ public:
+  FooterCopier(const uint8_t* footer, size_t size, uint8_t* to, size_t room)
+      : walker_{{footer, size}}, to_(to), room_(room) {}
+
+  // Returns the size of the copy, or kMalformed if the footer is unusual or the copy does not fit.
+  int64_t copy() {
+    walker_.forEachField([&](size_t id, uint8_t type) {
+      if (id == kSchemaField && walker_.isAtStructList(type)) return wrapList([&] { walker_.skip(Type::kStruct); });
+      if (id != kRowGroupsField || !walker_.isAtStructList(type)) return walker_.skip(type);
+      walker_.forEachElement([&](uint8_t) { passRowGroup(); });
+    });
+    catchUp();
+    return walker_.failed ? kMalformed : static_cast<int64_t>(written_);
+  }
+
+ private:
+  using Type = ThriftWalker::Type;
+  static constexpr size_t kSchemaField = 2;
+  static constexpr size_t kRowGroupsField = 4;
+  static constexpr size_t kChunksField = 1;
+  static constexpr size_t kMetadataField = 3;
+  // A bit for each field of ColumnMetaData in lib/files/parquet/thrift.ts.
+  static constexpr uint32_t kUsedMetadata = 1 << 1 | 1 << 4 | 1 << 5 | 1 << 6 | 1 << 7 | 1 << 9 | 1 << 11;
+  static constexpr size_t kLongestWrapped = (1 << 14) - 1;
+
+  void append(const uint8_t* bytes, size_t count) {
+    walker_.failed |= count > room_ - written_;
+    if (walker_.failed || count == 0) return;
+    std::memmove(to_ + written_, bytes, count);
+    written_ += count;
+  }
+
+  void appendByte(uint8_t byte) { append(&byte, 1); }
+
+  // Copies what has been walked over.
+  void catchUp() {
+    if (!walker_.failed) append(walker_.bytes + copied_, walker_.at - copied_);
+    copied_ = walker_.at;
+  }
+
+  // Each struct follows its length, which always takes two bytes.
+  template <class PassStruct>
+  void wrapList(PassStruct passStruct) {
+    catchUp();
+    appendByte((walker_.bytes[copied_++] & ~ThriftWalker::kTypeBits) | Type::kBinary);
+    walker_.forEachElement([&](uint8_t) {
+      catchUp();
+      appendByte(0);
+      appendByte(0);
+      const size_t start = written_;
+      passStruct();
+      catchUp();
+      const size_t length = written_ - start;
+      walker_.failed |= length > kLongestWrapped;
+      if (walker_.failed) return;
+      to_[start - 2] = static_cast<uint8_t>(length | 0x80);
+      to_[start - 1] = static_cast<uint8_t>(length >> 7);
+    });
+  }
+
+  void passRowGroup() {
+    walker_.forEachField([&](size_t id, uint8_t type) {
+      if (id == kChunksField && walker_.isAtStructList(type)) return wrapList([&] { passChunk(); });
+      walker_.skip(type);
+    });
+  }
+
+  void passChunk() {
+    walker_.forEachField([&](size_t id, uint8_t type) {
+      if (id == kMetadataField && type == Type::kStruct) return pruneMetadata();
+      walker_.skip(type);
+    });
+  }
+
+  void pruneMetadata() {
+    catchUp();
+    size_t lastId = 0;
+    walker_.forEachField([&](size_t id, uint8_t type) {
+      copied_ = walker_.at;
+      walker_.skip(type);
+      if (id >= 32 || !(kUsedMetadata >> id & 1)) return;
+      walker_.failed |= id <= lastId;
+      appendByte(static_cast<uint8_t>((id - lastId) << 4 | type));
+      catchUp();
+      lastId = id;
+    });
+    appendByte(Type::kStop);
+    copied_ = walker_.at;
+  }
+
+  ThriftWalker walker_;
+  uint8_t* const to_;
+  const size_t room_;
+  size_t copied_ = 0;
+  size_t written_ = 0;
+};

@@ -20,8 +20,8 @@ const MAGIC = 'PAR1';
 /** The footer's length and the magic. */
 const TAIL_BYTES = 8;
 const SEARCH_BYTES = 1 << 20;
-/** Each struct gains a byte or two for its length. */
-const WRAPPING_ROOM = 1.125;
+/** Each struct gains two bytes for its length. */
+const WRAPPING_ROOM = 1.25;
 const MOST = Number.MAX_SAFE_INTEGER;
 
 /** By their number in the format. */
@@ -108,8 +108,8 @@ export function readFooter(file: Seekable, likely?: Schema): Footer {
   if (tail.toString('latin1', 4) !== MAGIC) throw new Error('it has no footer');
   const start = end - checkCount(tail.readUInt32LE(), end, "the footer's length");
   const footer = withWrappedStructs(file.slice(start, end));
-  const [{ field_2: elements, field_3: stated, field_4: rowGroups, field_5: metadata = [] }] =
-    decodeStruct<FileMetaData>(footer);
+  const { struct } = decodeStruct<FileMetaData>(footer);
+  const { field_2: elements, field_3: stated, field_4: rowGroups, field_5: metadata = [] } = struct;
   const schema = schemaOf(elements, likely);
   const groups = rowGroups
     .map(({ field_1: chunks, field_3: rows }) => ({

@@ -1,18 +1,15 @@
 // A leaf's pages in file order, read and decompressed ahead of their use.
 
 import { nodeModule } from '../../host.js';
-import type { Seekable } from '../bytes.js';
 import { ReadError } from '../read-error.js';
 import { ahead, type Codec, decompress, discard } from '../stored/codecs.js';
-import type { Reusable } from '../stored/reusable.js';
 import { NO_BYTES } from '../stored/vector.js';
 import { ChunkBytes } from './chunk-bytes.js';
 import type { Chunk } from './footer.js';
 import type { Leaf } from './schema.js';
-import { checkCount, decodeStruct, Encoding, type PageHeader, PageType } from './thrift.js';
+import { type StoredPage, StoredPages } from './stored-pages.js';
+import { checkCount, Encoding, type PageHeader, PageType } from './thrift.js';
 
-const USUAL_HEADER = 1 << 9;
-const LONGEST_HEADER = 1 << 24;
 /** More would leave the cache before it is used. */
 const LONGEST_READ = 1 << 20;
 /** A leaf of fewer bytes would only wait for the pool. */
@@ -31,55 +28,6 @@ export interface Page {
   readonly repetitions: Uint8Array;
   readonly definitions: Uint8Array;
   readonly values: Uint8Array;
-}
-
-interface StoredPage {
-  readonly header: PageHeader;
-  readonly chunk: Chunk;
-  readonly body: Uint8Array;
-  readonly memory: Reusable;
-  readonly entries: number;
-  readonly startsChunk: boolean;
-}
-
-/** A header does not say how long it is, and its statistics can be of any length. */
-function readHeader(source: ChunkBytes, file: Seekable, start: number, wanted: number): [PageHeader, number] {
-  const most = Math.min(checkCount(file.size - start, file.size, 'the room for a page'), LONGEST_HEADER);
-  for (let size = USUAL_HEADER; ; size *= 32) {
-    const bytes = source.take(file, start, Math.min(size, most), wanted);
-    try {
-      return decodeStruct<PageHeader>(bytes);
-    } catch (error) {
-      if (size >= most) throw error;
-    }
-  }
-}
-
-/** A chunk of up to `longestRead` bytes is read at once, and a longer one by pages, each with the next header. */
-function* storedPages(
-  source: ChunkBytes,
-  chunks: readonly Chunk[],
-  longestRead: number,
-): Generator<StoredPage, undefined> {
-  for (const chunk of chunks) {
-    const { file } = chunk;
-    const wanted = chunk.size <= longestRead ? chunk.size + USUAL_HEADER : 0;
-    for (let at = chunk.start, left = chunk.entries; left > 0; ) {
-      const [header, headerSize] = readHeader(source, file, at, wanted);
-      const { field_1: type, field_3: size, field_5: first, field_7: dictionary, field_8: second } = header;
-      const startsChunk = at === chunk.start;
-      const start = at + headerSize;
-      at = start + checkCount(size, file.size - start, "a page's size");
-      if (type === PageType.Index) continue;
-      if (type === PageType.Dictionary && !startsChunk) throw new Error('a dictionary page is out of place');
-      const details = type === PageType.Dictionary ? dictionary : type === PageType.DataV2 ? second : first;
-      const most = type === PageType.Dictionary ? 2 ** 31 : left;
-      const entries = checkCount(details?.field_1, most, "the number of a page's values");
-      if (type !== PageType.Dictionary) left -= entries;
-      const body = source.take(file, start, size, size + USUAL_HEADER);
-      yield { header, chunk, body, memory: source.memory, entries, startsChunk };
-    }
-  }
 }
 
 function checkSum(body: Uint8Array, stated: number): void {
@@ -164,7 +112,7 @@ function isLate(work: Promise<unknown>): Promise<boolean> {
 }
 
 export class PageQueue {
-  private readonly stored: Generator<StoredPage, undefined>;
+  private readonly stored: StoredPages;
   private readonly pending: Pending[] = [];
   private readonly source = new ChunkBytes();
   private readonly isShort: boolean;
@@ -178,22 +126,31 @@ export class PageQueue {
     private readonly bytesAhead: number,
   ) {
     this.isShort = chunks.reduce((total, { decodedSize }) => total + decodedSize, 0) < SHORTEST_POOLED;
-    this.stored = storedPages(this.source, chunks, Math.min(bytesAhead, LONGEST_READ));
+    this.stored = new StoredPages(this.source, chunks, Math.min(bytesAhead, LONGEST_READ));
     this.readAhead();
   }
 
   /** The next page, whose bytes last until the one after it is asked for. */
   async next(): Promise<Page> {
-    discard(this.decompressed);
-    if (this.pending.length === 0 && !this.readOne()) throw new Error('a column has too few pages');
-    const { stored, contents, weight } = this.pending.shift() as Pending;
-    this.pendingBytes -= weight;
-    this.source.releaseUpTo(stored.memory);
-    this.readAhead();
-    if (stored.chunk.codec === 'snappy' && contents instanceof Promise && (await isLate(contents))) this.helpPool();
-    const bytes = await contents;
+    const { stored, contents } = this.advance();
+    const bytes = ArrayBuffer.isView(contents) ? contents : await this.fromPool(stored, contents);
     this.decompressed = stored.memory.holds(bytes) ? NO_BYTES : bytes;
     return pageOf(stored, bytes, this.leaf);
+  }
+
+  private advance(): Pending {
+    discard(this.decompressed);
+    if (this.pending.length === 0 && !this.readOne()) throw new Error('a column has too few pages');
+    const page = this.pending.shift() as Pending;
+    this.pendingBytes -= page.weight;
+    this.source.releaseUpTo(page.stored.memory);
+    this.readAhead();
+    return page;
+  }
+
+  private async fromPool({ chunk }: StoredPage, contents: Promise<Uint8Array>): Promise<Uint8Array> {
+    if (chunk.codec === 'snappy' && (await isLate(contents))) this.helpPool();
+    return await contents;
   }
 
   private readAhead(): void {
@@ -201,7 +158,7 @@ export class PageQueue {
   }
 
   private readOne(): boolean {
-    const { value: stored } = this.stored.next();
+    const stored = this.stored.next();
     if (stored === undefined) return false;
     this.queue(pendingOf(stored, this.isShort));
     return true;
@@ -209,7 +166,7 @@ export class PageQueue {
 
   /** Decompresses a further page on this thread. Only what the pool gets has weight. */
   private helpPool(): void {
-    const { value: stored } = this.stored.next();
+    const stored = this.stored.next();
     if (stored === undefined) return;
     const page = pendingOf(stored, true);
     this.queue(page.contents instanceof Promise ? page : { ...page, weight: 0 });

@@ -45,7 +45,7 @@ export type Struct<Fields> = { readonly [Id in keyof Fields as `field_${Id & num
 export type Union = Readonly<Record<string, Readonly<Record<string, unknown>>>>;
 
 /** A struct that the addon may have left as bytes. */
-export type Wrapped<Decoded> = Decoded | Uint8Array;
+export type Wrapped<Fields> = Fields | Uint8Array;
 
 export type SchemaElement = Struct<{
   1?: Physical;
@@ -58,6 +58,7 @@ export type SchemaElement = Struct<{
   10?: Union;
 }>;
 
+/** native/kernels/footer_structs.h drops all other fields. */
 type ColumnMetaData = Struct<{ 1: Physical; 4: number; 5: bigint; 6: bigint; 7: bigint; 9: bigint; 11?: bigint }>;
 export type ColumnChunk = Struct<{ 1?: Uint8Array; 3?: ColumnMetaData; 8?: object }>;
 export type KeyValue = Struct<{ 1: Uint8Array; 2?: Uint8Array }>;
@@ -83,14 +84,20 @@ export function readerOf({ buffer, byteOffset, length }: Uint8Array): { view: Da
   return { view: new DataView(buffer, byteOffset, length), offset: 0 };
 }
 
-/** Decodes the struct that some bytes start with, and gives its size too. */
-export function decodeStruct<Decoded>(bytes: Uint8Array): [struct: Decoded, size: number] {
-  const reader = readerOf(bytes);
-  return [deserializeTCompactProtocol(reader) as Decoded, reader.offset];
+export interface Decoded<Fields> {
+  readonly struct: Fields;
+  /** The bytes that it took. */
+  readonly size: number;
 }
 
-export function unwrapped<Decoded>(struct: Wrapped<Decoded>): Decoded {
-  return struct instanceof Uint8Array ? decodeStruct<Decoded>(struct)[0] : struct;
+/** The struct that some bytes start with. */
+export function decodeStruct<Fields>(bytes: Uint8Array): Decoded<Fields> {
+  const reader = readerOf(bytes);
+  return { struct: deserializeTCompactProtocol(reader) as Fields, size: reader.offset };
+}
+
+export function unwrapped<Fields>(struct: Wrapped<Fields>): Fields {
+  return struct instanceof Uint8Array ? decodeStruct<Fields>(struct).struct : struct;
 }
 
 export function checkCount(value: number | bigint | undefined, most: number, what: string): number {

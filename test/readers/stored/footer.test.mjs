@@ -13,6 +13,7 @@ const { routing } = load('./dist/kernels/backend.js');
 
 const ROUNDS = 100 * Number(process.env.SAMEBITS_TEST_EFFORT ?? 1);
 const NAMES = ['plain', 'rich', 'duckdb', 'polars', 'pooled-pages'];
+const USED_METADATA = [1, 4, 5, 6, 7, 9, 11];
 
 function footerOf(name) {
   const file = Uint8Array.from(fixture(`writers/${name}.parquet`));
@@ -26,13 +27,17 @@ function wrap(footer, room = 2 * footer.length) {
   return size === MALFORMED ? undefined : to.subarray(0, size);
 }
 
-/** The library's reading as text, with the structs that are bytes decoded too. */
+/** The library's reading as text, with the structs that are bytes decoded too, and only the metadata that is used. */
 function contentsOf(footer) {
-  const [metadata] = decodeStruct(footer);
+  const metadata = decodeStruct(footer).struct;
   const unwrap = (list) => (Array.isArray(list) ? list.map(tryDecoding) : list);
   metadata.field_2 = unwrap(metadata.field_2);
   for (const group of Array.isArray(metadata.field_4) ? metadata.field_4 : []) {
     if (group.field_1) group.field_1 = unwrap(group.field_1);
+    for (const chunk of Array.isArray(group.field_1) ? group.field_1 : []) {
+      if (chunk.field_3?.constructor === Object)
+        chunk.field_3 = USED_METADATA.map((id) => chunk.field_3[`field_${id}`]);
+    }
   }
   return JSON.stringify(metadata, (_, value) =>
     typeof value === 'bigint' || value instanceof Uint8Array ? String(value) : value,
@@ -53,10 +58,11 @@ onEveryBackend("the structs of Parquet's footer", () => {
     const wrapped = wrap(footer);
     expect(wrapped !== undefined).toBe(routing.isNative);
     if (wrapped === undefined) return;
-    const [{ field_2: schema, field_4: groups }] = decodeStruct(wrapped);
+    const { field_2: schema, field_4: groups } = decodeStruct(wrapped).struct;
     const structs = [...schema, ...groups.flatMap((group) => group.field_1)];
     expect(structs.every((struct) => struct instanceof Uint8Array)).toBe(true);
     expect(contentsOf(wrapped)).toBe(contentsOf(footer));
+    expect(unwrapped(structs.at(-1)).field_3.field_3).toBeUndefined();
     expect(wrap(footer, wrapped.length)).toEqual(wrapped);
     expect(wrap(footer, wrapped.length - 1)).toBeUndefined();
     expect(wrap(footer.subarray(0, -1))).toBeUndefined();
