@@ -3,6 +3,8 @@
 import { promisify } from 'node:util';
 import { nodeModule } from '../../host.js';
 import { addon } from '../../kernels/addon.js';
+import { allocate } from '../../kernels/allocate.js';
+import { ElementType } from '../../kernels/source.js';
 import { optional } from '../optional.js';
 import { fitPool } from './pool.js';
 import { bytesOf } from './vector.js';
@@ -19,7 +21,7 @@ const LARGEST_PIECE = 1 << 24;
 // What the formats can reach at best. A size that claims more would only make the library allocate it.
 const SNAPPY_RATIO = 22;
 const LZ4_RATIO = 256;
-const KEPT_BYTES = 1 << 23;
+const KEPT_BYTES = 1 << 24;
 const HADOOP_HEADER = 8;
 /** Less is done by the time that another thread has begun. */
 const LEAST_POOLED = 1 << 14;
@@ -115,9 +117,16 @@ export type CodecName = keyof typeof LOADERS;
 
 const loaded: Partial<Record<CodecName, Codec>> = {};
 
+/**
+ * Saves page faults. glibc hands memory back to the system until it has seen a larger block freed, which the first is.
+ * The second then lies in its heap, and leaves huge pages there for the blocks that follow.
+ */
+function prepareHeap(): void {
+  for (let block = 0; block < 2; block++) discard(allocate(ElementType.Uint8, KEPT_BYTES) as Uint8Array);
+}
+
 function load(name: CodecName): Codec {
-  // glibc hands memory back to the system, to be faulted in again, until it has seen a larger block than that freed.
-  discard(Buffer.allocUnsafeSlow(KEPT_BYTES));
+  if (Object.keys(loaded).length === 0) prepareHeap();
   // Snappy is quick enough that using its results takes a core too.
   fitPool({ spareCores: name === 'snappy' ? 1 : 0 });
   return LOADERS[name]();
