@@ -13,6 +13,12 @@ import type { Footer } from './footer.js';
 import type { ParquetColumn } from './schema.js';
 import type { KeyValue } from './thrift.js';
 
+/** By the JSON of each column's path. */
+type Units = Map<string, TimeUnit | undefined>;
+
+/** By a file's metadata. Each of its columns may ask. */
+const knownUnits = new WeakMap<object, Units>();
+
 async function arrowColumnsIn(metadata: readonly KeyValue[]): Promise<StoredColumn[]> {
   const text = metadata.find(({ field_1: key }) => bytesOf(key).toString() === 'ARROW:schema')?.field_2;
   if (text === undefined) return [];
@@ -27,10 +33,20 @@ async function arrowColumnsIn(metadata: readonly KeyValue[]): Promise<StoredColu
   }
 }
 
+/** A path that two columns have has no unit. */
+async function unitsIn(metadata: readonly KeyValue[]): Promise<Units> {
+  const units: Units = new Map();
+  for (const { path, type } of await arrowColumnsIn(metadata)) {
+    const key = JSON.stringify(path);
+    units.set(key, type.kind === 'duration' && !units.has(key) ? type.unit : undefined);
+  }
+  return units;
+}
+
 async function unitOf({ path }: ParquetColumn, metadata: readonly KeyValue[]): Promise<TimeUnit | undefined> {
-  const namesakes = (await arrowColumnsIn(metadata)).filter((own) => JSON.stringify(own.path) === JSON.stringify(path));
-  const type = namesakes.length === 1 ? namesakes[0].type : undefined;
-  return type?.kind === 'duration' ? type.unit : undefined;
+  const units = knownUnits.get(metadata) ?? (await unitsIn(metadata));
+  knownUnits.set(metadata, units);
+  return units.get(JSON.stringify(path));
 }
 
 /** The same column, but of durations if all of its files were written from them, in one unit. */
