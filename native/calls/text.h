@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/text_json.h"
+#include "kernels/text_json_escapes.h"
 #include "kernels/text_numbers.h"
 #include "kernels/text_rows.h"
 #include "kernels/text_strings.h"
@@ -83,6 +84,13 @@ inline PlainColumn plainColumn(Call& call) {
   column.starts = call.array<uint32_t>(column.rows * column.stride + 1) + column.index;
   column.quote = character(call);
   return column;
+}
+
+inline double unescapeCells(Call& call) {
+  const PlainColumn column = plainColumn(call);
+  uint8_t* bytes = call.array<uint8_t>(column.textSize + kTextSlack);
+  const auto size = unescapeCells(column, bytes, column.textSize, call.array<uint32_t>(2 * column.rows));
+  return size ? static_cast<double>(*size) : -1;
 }
 
 inline Outcomes outcomesOf(Call& call, size_t rows) {
@@ -172,6 +180,7 @@ inline double readStrings(Call& call) {
 }
 
 constexpr Kernel kTextKernels[] = {
-    {"splitRows", splitRows}, {"readNumbers", readNumbers}, {"alignUnits", alignUnits}, {"addUntilNear", addUntilNear},
-    {"readTimes", readTimes}, {"readStrings", readStrings}, {"listLines", listLines},   {"findFields", findFields},
+    {"splitRows", splitRows},       {"readNumbers", readNumbers}, {"alignUnits", alignUnits},
+    {"addUntilNear", addUntilNear}, {"readTimes", readTimes},     {"readStrings", readStrings},
+    {"listLines", listLines},       {"findFields", findFields},   {"unescapeCells", unescapeCells},
 };

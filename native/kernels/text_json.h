@@ -1,6 +1,6 @@
 // Finds the values of some fields in lines of JSON, as cells that the other text kernels can read. A line is plain if
-// it is a valid object whose fields are all known, with no field twice and only scalars in its lists. Calling a line
-// odd is always right, since lib/files/json then gives it to the parser.
+// it is a valid object whose fields are all known, with no key twice in any object. Calling a line odd is always right,
+// since lib/files/json then gives it to the parser.
 #pragma once
 
 #include "kernels/text_bytes.h"
@@ -8,8 +8,8 @@
 // What a field has held, beside empty objects.
 enum class JsonForm : uint8_t { Value, Fields };
 
-// What some cell of a column is or holds. An object is no `Value`, and only JavaScript can read what is `Encoded`.
-enum class JsonTrait : uint8_t { Value, Number, EmptyText, BeyondAscii, Encoded };
+// What some cell of a column is or holds. An object is no `Value`, and only JavaScript can read what is `Nested`.
+enum class JsonTrait : uint8_t { Value, Number, EmptyText, BeyondAscii, Escaped, Nested };
 
 struct JsonJob {
   Span text;
@@ -68,6 +68,8 @@ class JsonWalk {
 
  private:
   static constexpr int kMostDepth = 32;
+  // Those of an object in a list are compared in pairs.
+  static constexpr size_t kMostListedKeys = 128;
   // Most keys and values fit so many bytes.
   static constexpr size_t kLanes = std::min<size_t>(kByteLanes, 32);
   using Bytes = Vector<uint8_t, kLanes>;
@@ -147,8 +149,22 @@ class JsonWalk {
   SAMEBITS_INLINE const uint8_t* scalar(const uint8_t* at) const {
     const uint8_t first = peek(at);
     if (first == '"') return string(at);
-    if (first <= '9') return number(at);
-    return first == 'n' ? word(at, "null") : first == 't' ? word(at, "true") : word(at, "false");
+    if (const uint8_t* end = first <= '9' ? number(at) : nullptr) return end;
+    return first == 'n'   ? word(at, "null")
+           : first == 't' ? word(at, "true")
+           : first == 'f' ? word(at, "false")
+                          : notFinite(at);
+  }
+
+  // As Python writes them.
+  __attribute__((noinline)) const uint8_t* notFinite(const uint8_t* at) const {
+    if (peek(at) == 'N') return word(at, "NaN");
+    at += peek(at) == '-';
+    return peek(at) == 'I' ? word(at, "Infinity") : nullptr;
+  }
+
+  SAMEBITS_INLINE const uint8_t* colon(const uint8_t* at) const {
+    return peek(at) == ':' || peek(at = spaces(at)) == ':' ? spaces(at + 1) : nullptr;
   }
 
   // The items of a list or an object, from its opening bracket on.
@@ -164,8 +180,31 @@ class JsonWalk {
     return nullptr;
   }
 
-  __attribute__((noinline)) const uint8_t* list(const uint8_t* start) const {
-    return items(start, ']', [&](const uint8_t* at) { return scalar(at); });
+  // A list, or anything within one. Its keys are no fields.
+  __attribute__((noinline)) const uint8_t* listed(const uint8_t* start, int depth) {
+    const uint8_t first = peek(start);
+    if (first != '[' && first != '{') return scalar(start);
+    if (depth == kMostDepth) return nullptr;
+    if (first == '[') return items(start, ']', [&](const uint8_t* at) { return listed(at, depth + 1); });
+    const size_t outerKeys = listedKeys_.size();
+    const uint8_t* end = items(start, '}', [&](const uint8_t* at) {
+      at = newKey(at, outerKeys);
+      return at && (at = colon(at)) ? listed(at, depth + 1) : nullptr;
+    });
+    listedKeys_.resize(outerKeys);
+    return end;
+  }
+
+  // Escapes and unreadable bytes can spell one key in two ways, so only ASCII without them is taken.
+  SAMEBITS_INLINE const uint8_t* newKey(const uint8_t* at, size_t outerKeys) {
+    if (peek(at) != '"' || listedKeys_.size() - outerKeys == kMostListedKeys) return nullptr;
+    const uint8_t* last = find(at + 1, [](Bytes v) { return (v == '"') | (v == '\\') | (v < ' ') | (v > 0x7f); });
+    if (peek(last) != '"') return nullptr;
+    for (size_t other = outerKeys; other < listedKeys_.size(); ++other) {
+      if (startsWith(at, listedKeys_[other])) return nullptr;
+    }
+    listedKeys_.push_back({at, last + 1});
+    return last + 1;
   }
 
   __attribute__((noinline)) const uint8_t* object(const uint8_t* start, size_t parent, int depth) {
@@ -180,12 +219,10 @@ class JsonWalk {
     if (own == root_ || fields_[own].line == line_) return nullptr;
     fields_[own].line = line_;
     previous_ = own;
-    at += fields_[own].key.size();
-    if (peek(at) != ':' && peek(at = spaces(at)) != ':') return nullptr;
-    at = spaces(at + 1);
+    if (!(at = colon(at + fields_[own].key.size()))) return nullptr;
     const uint8_t first = peek(at);
     if (first == '{' ? depth == kMostDepth : !hasForm(own, JsonForm::Value)) return nullptr;
-    const uint8_t* end = first == '{' ? object(at, own, depth + 1) : first == '[' ? list(at) : scalar(at);
+    const uint8_t* end = first == '{' ? object(at, own, depth + 1) : first == '[' ? listed(at, depth) : scalar(at);
     if (!end || end >= end_) return nullptr;
     if (const size_t column = job_.columnsOfNames[own]; column < job_.columns && first != 'n') take(column, {at, end});
     return end;
@@ -221,11 +258,11 @@ class JsonWalk {
     if (first == '"') {
       value = {value.start + 1, value.end - 1};
       note(JsonTrait::EmptyText, value.size() == 0);
-      note(JsonTrait::Encoded, find(value.start, [](Bytes v) { return (v == '"') | (v == '\\'); }) < value.end);
+      note(JsonTrait::Escaped, find(value.start, [](Bytes v) { return (v == '"') | (v == '\\'); }) < value.end);
       note(JsonTrait::BeyondAscii, find(value.start, [](Bytes v) { return (v == '"') | (v > 0x7f); }) < value.end);
     } else {
       note(JsonTrait::Number, first <= '9');
-      note(JsonTrait::Encoded, first == '{' || first == '[');
+      note(JsonTrait::Nested, first == '{' || first == '[');
     }
     // The threads' traits may share a cache line.
     if (traits != traits_[column]) traits_[column] = traits;
@@ -245,6 +282,7 @@ class JsonWalk {
   std::vector<Field> fields_;
   std::vector<uint8_t> traits_;
   std::vector<uint8_t> name_;
+  std::vector<Span> listedKeys_;
   size_t line_ = 0;
   const uint8_t* end_ = nullptr;
   size_t previous_ = 0;

@@ -15,12 +15,19 @@ struct StringJob {
   Outcomes outcomes;
 };
 
-// Whether UTF-8 ends in one of the spaces beyond ASCII that JavaScript trims.
+// The spaces beyond ASCII that JavaScript trims.
 inline bool endsInWideSpace(Span text) {
   uint32_t last = 0;
   for (const uint8_t* at = text.end - std::min<size_t>(text.size(), 3); at < text.end; ++at) last = last << 8 | *at;
   return (last & 0xffff) == 0xc2a0 || last == 0xe19a80 || (last >= 0xe28080 && last <= 0xe2808a) || last == 0xe280a8 ||
          last == 0xe280a9 || last == 0xe280af || last == 0xe2819f || last == 0xe38080 || last == 0xefbbbf;
+}
+
+// Of UTF-8 that is not empty.
+SAMEBITS_INLINE bool hasWideSpaceAround(Span text) {
+  const size_t firstSize = std::min<size_t>(text.size(), *text.start < 0xe0 ? 2 : 3);
+  return (*text.start >= 0x80 && endsInWideSpace({text.start, text.start + firstSize})) ||
+         (text.end[-1] >= 0x80 && endsInWideSpace(text));
 }
 
 // Each task gathers its own rows, and moves them into place once the sizes of all are known.
@@ -97,8 +104,7 @@ class StringReader {
           if (cell.size() == 0) return Outcome::Null;
           // Such a byte could complete a character that the row above left unfinished.
           const bool continuesCharacter = (*cell.start & 0xc0) == 0x80;
-          const bool isOdd =
-              continuesCharacter || hasLateQuote || (trims && cell.end[-1] >= 0x80 && endsInWideSpace(cell));
+          const bool isOdd = continuesCharacter || hasLateQuote || (trims && hasWideSpaceAround(cell));
           return isOdd ? Outcome::Declined : Outcome::Value;
         });
     part.size = size;

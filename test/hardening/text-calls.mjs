@@ -7,7 +7,7 @@ const json = load('./dist/kernels/native/json.js');
 const { BatchMemory } = load('./dist/files/text/batch-memory.js');
 
 function findFields(x, ids) {
-  const line = (id, row) => `{"a": ${x[row]},"b":{"c":"\\u00e9 ${id}"},"d":[true,null]}`;
+  const line = (id, row) => `{"a": ${x[row]},"b":{"c":"\\u00e9 ${id}"},"d":[NaN,{"e":null}]}`;
   const written = Array.from(ids, line).join('\n');
   const bytes = { text: new Uint8Array(written.length + text.TEXT_SLACK), size: written.length };
   bytes.text.set(Buffer.from(written));
@@ -17,6 +17,8 @@ function findFields(x, ids) {
   const known = { names, forms: Uint8Array.of(1, 2, 1, 1), columns: Int32Array.of(0, -1, 1, -1) };
   const to = { bounds: new Uint32Array(4 * count), traits: new Uint8Array(2), areOdd: new Uint8Array(count) };
   json.findFields({ ...bytes, count, starts }, known, to);
+  const cells = { ...bytes, rows: count, starts: Uint32Array.of(...to.bounds.subarray(2 * count), 0), stride: 2 };
+  json.unescapeCells(cells, new Uint8Array(bytes.text.length), new Uint32Array(2 * count));
 }
 
 function run(_api, { x, ids }) {

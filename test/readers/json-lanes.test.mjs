@@ -26,11 +26,27 @@ const ODD_VALUES = [
   ...'null true false 0 -0 1.234 -1.250 2E-3 1e+2 1e999 12345678901234567890 NaN -Infinity'.split(' '),
   ...['""', '" "', '"NA"', '" 7 "', '"1,5"', '"1.234"', '"$5"', '"null"', '"TRUE"', '"é\u00a0"', '"\ufffd"', '"{"'],
   ...String.raw`"\u00e9\n\"\\" "\ud800" "\u0031" "\/" "\\"`.split(' '),
+  ...String.raw`"\u0000a\u0000" "\uD83D\uDE00\u20acF" "\ud83d\u0041" "\udc00\ud800" "\uFFFD" "\b\f1\r\t" "\u00a0k" "\\N"`.split(
+    ' ',
+  ),
+  ...[
+    '"\u00a0k"',
+    '" \u3000k"',
+    '"\u2003"',
+    `"${'k'.repeat(63)}\\u07ff${'j'.repeat(70)}\\u0800"`,
+    'Infinity',
+    '[NaN,-Infinity]',
+  ],
+  ...['[{"a":1,"a":1}]', '[{"a":{"a":[{}]},"ab" : 2},{"a":3}]', '[{"é":1}]', `${'['.repeat(40)}${']'.repeat(40)}`],
   ...['[]', '[ 1 , "a]" ]', '[[1]]', '[{"a":1}]', '{}', '{ }', '{"x":1}', '{"x":null}', '{"y":{"z":"a"}}'],
 ];
 const BAD_VALUES = [
   ...'01 -01 - 1. .5 +1 1e 1e+ 1.e1 1.5.5 nul nulll True tru falsy [1,] [,] [1} {,} {"x"} {"x":} {"x":1,}'.split(' '),
   ...String.raw`"\x" "\u12" "\u123g" "\" "a {"x":1,"x":2} 1, 1}`.split(' '),
+  ...String.raw`[{"a":1,"a":2}] [{"a":{"b":1},"a":2}] [{"a":1,"\u0061":2}] [{"a"}] [{"a":}] [{a:1}] [{"a":1] [[1]`.split(
+    ' ',
+  ),
+  ...'-NaN Na NaNa Inf -Infinit +Infinity --Infinity [{"\t":1}]'.split(' '),
   ...['"\t"', '"\0"', '"\\\0"', '', '1 2', '[1 2]', '\f1', '\u00a01'],
 ];
 const KEYS = ['a', 'b', 'ab', 'x', 'a.x', 'é', '', '__proto__', '\\u0061', 'k'.repeat(40), `${'k'.repeat(39)}j`];
@@ -96,6 +112,14 @@ async function compareLanes(lines, configuration, label) {
   return typeof expected !== 'string';
 }
 
+async function compareTargets(lines, label) {
+  const expected = await outcome(lines, { backend: 'js' });
+  for (const configuration of native.filter(({ threads }) => threads === 1)) {
+    const found = await outcome(lines, configuration);
+    if (!isDeepStrictEqual(found, expected)) expect(found, label).toEqual(expected);
+  }
+}
+
 describe.skipIf(native.length === 0)('the lanes give the same columns, values, lines and errors', () => {
   it.each([
     ['on odd lines', (_random, content) => content, 0.3],
@@ -121,18 +145,22 @@ describe.skipIf(native.length === 0)('the lanes give the same columns, values, l
       places.map((place) => place.replace('#', () => value)),
     );
     for (const last of [...lines, '{"a":1,"a":2}', '{"a" 1}', '{"a":1 "b":2}', '{"b":{"x":1}}', '{"a":{"b":1}}']) {
-      const content = Buffer.from(above + last);
-      const expected = await outcome({ content }, { backend: 'js' });
-      for (const configuration of native.filter(({ threads }) => threads === 1)) {
-        const found = await outcome({ content }, configuration);
-        if (!isDeepStrictEqual(found, expected)) expect(found, last).toEqual(expected);
-      }
+      await compareTargets({ content: Buffer.from(above + last) }, last);
+    }
+  });
+
+  it.each(['number', 'decimal', 'date', 'boolean', 'key', 'text', 'stored'])('on each value read as %s', async (as) => {
+    jsonSpans.least = 256;
+    const usual = { date: '"2024-01-02"', boolean: 'true' }[as] ?? '1.5';
+    const above = `{"a":${usual}}\n`.repeat(101);
+    for (const value of ODD_VALUES) {
+      await compareTargets({ content: Buffer.from(`${above}{"a":${value}}\n`), ways: new Map([['a', as]]) }, value);
     }
   });
 
   it.each(native)('on many lines, of which few are parsed [$backend, $threads threads]', async (configuration) => {
     const line = (row) =>
-      `{"id": ${row}, "o": {"k": "\\u00e9${row % 7}"}, ${row % 3 ? '"l": [1, "a"]' : '"n": null'}}\n`;
+      `{"id": ${row}, "o": {"k": "\\u00e9${row % 7}"}, ${row % 3 ? '"l": [NaN, {"a": []}]' : '"n": null'}}\n`;
     const content = Buffer.from(Array.from({ length: 6000 }, (_, row) => line(row)).join(''));
     const lines = { content, ways: new Map([['id', 'number']]) };
     jsonSpans.least = 256;

@@ -40,10 +40,10 @@ export class JsonParser {
     }
   }
 
-  /** The value of some valid JSON. */
+  /** Of a value on a valid line. */
   valueIn(text: string): unknown {
     if (text[0] === '"') return JSON.parse(text);
-    return text[0] <= '9' ? new this.json.LosslessNumber(text) : this.json.parse(text);
+    return /^-?\d/.test(text) ? new this.json.LosslessNumber(text) : this.json.parse(asStrictJson(text));
   }
 
   isNumber(value: unknown): boolean {

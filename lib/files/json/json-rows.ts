@@ -1,8 +1,8 @@
 // Gives the lines of a file in batches, each line from whichever lane can read it. Both lanes cut the same batches.
 
 import { isUtf8 } from 'node:buffer';
-import { JsonTrait, type Lines, listLinesKernel } from '../../kernels/native/json.js';
-import type { PlainCells } from '../../kernels/native/text.js';
+import { JsonTrait, type Lines, listLinesKernel, unescapeCells } from '../../kernels/native/json.js';
+import { type PlainCells, TEXT_SLACK } from '../../kernels/native/text.js';
 import type { Bytes } from '../bytes.js';
 import { ReadError } from '../read-error.js';
 import type { TextOptions } from '../table.js';
@@ -31,6 +31,10 @@ export interface JsonReading {
   readonly columns?: number;
 }
 
+function isReadable(text: Buffer): boolean {
+  return isUtf8(text) && !text.includes('\ufffd');
+}
+
 /** Lines that are not blank. They last until the next are asked for. */
 export class JsonRows {
   length: number;
@@ -45,6 +49,7 @@ export class JsonRows {
     private readonly firstLine: number,
     private readonly found: Found | undefined,
     private readonly reading: JsonReading,
+    private readonly memory: BatchMemory,
     /** Of a stream, up to the end of these lines. */
     readonly bytesRead: number,
     readonly progress: number | undefined,
@@ -107,19 +112,26 @@ export class JsonRows {
     }
   }
 
-  /** A wanted field for the kernels, if all lines are plain and its cells lack some traits. */
+  /** A wanted field for the kernels, if all lines are plain and its cells lack some traits. It lasts until the next. */
   plainCells(name: string, unfit: readonly JsonTrait[]): PlainCells | undefined {
     const { found, length: rows } = this;
     const { text, size } = this.lines;
     const column = found?.columns.get(name);
     if (!found || column === undefined || this.mixed) return undefined;
-    if ([JsonTrait.Encoded, ...unfit].some((trait) => this.hasTrait(name, trait))) return undefined;
-    if (this.hasTrait(name, JsonTrait.BeyondAscii)) {
-      this.isReadable ??= isUtf8(text.subarray(0, size)) && !text.subarray(0, size).includes('\ufffd');
-      if (!this.isReadable) return undefined;
-    }
+    if ([JsonTrait.Nested, ...unfit].some((trait) => this.hasTrait(name, trait))) return undefined;
     const starts = found.bounds.subarray(2 * column * rows);
-    return { text, size, rows, starts, width: 2, stride: 2, punctuation: UNQUOTED };
+    const cells = { text, size, rows, starts, width: 2, stride: 2, punctuation: UNQUOTED };
+    if (this.hasTrait(name, JsonTrait.Escaped)) return this.unescaped(cells);
+    if (!this.hasTrait(name, JsonTrait.BeyondAscii)) return cells;
+    this.isReadable ??= isReadable(text.subarray(0, size));
+    return this.isReadable ? cells : undefined;
+  }
+
+  private unescaped(cells: PlainCells): PlainCells | undefined {
+    const text = Buffer.from(this.memory.scratch(cells.size + TEXT_SLACK).buffer);
+    const starts = this.memory.take(Uint32Array, 2 * cells.rows + 1);
+    const size = unescapeCells(cells, text, starts);
+    return size >= 0 && isReadable(text.subarray(0, size)) ? { ...cells, text, size, starts } : undefined;
   }
 
   private positionOf(row: number): number {
@@ -177,7 +189,7 @@ export async function* jsonRows(bytes: Bytes, options: TextOptions, reading: Jso
       const lines = { text, size: starts[count], count, starts };
       memory.beginBatch();
       const found = finder?.find(lines, wanted, memory);
-      const rows = new JsonRows(lines, line, found, reading, window.streamedBefore(lines.size), progress);
+      const rows = new JsonRows(lines, line, found, reading, memory, window.streamedBefore(lines.size), progress);
       if (rows.length > 0) yield rows;
       if (rows.fault) throw rows.fault;
       window.consume(lines.size);

@@ -2,6 +2,7 @@
 
 import { listLines, type SizedText } from '../js/text.js';
 import { call, kernel, kernels } from './call.js';
+import { overCells, type PlainCells } from './text.js';
 
 /** What a field has held, beside empty objects. */
 export const enum JsonForm {
@@ -9,13 +10,14 @@ export const enum JsonForm {
   Fields,
 }
 
-/** What some cell of a column is or holds. An object is no `Value`, and only JavaScript can read what is `Encoded`. */
+/** What some cell of a column is or holds. An object is no `Value`, and only JavaScript can read what is `Nested`. */
 export const enum JsonTrait {
   Value,
   Number,
   EmptyText,
   BeyondAscii,
-  Encoded,
+  Escaped,
+  Nested,
 }
 
 export interface Lines extends SizedText {
@@ -52,4 +54,9 @@ export function findFields(lines: Lines, known: KnownFields, to: FoundFields): n
   call.begin().number(lines.size).buffer(lines.text).buffer(known.names).buffer(known.forms).buffer(known.columns);
   call.number(lines.count).number(to.traits.length).buffer(lines.starts);
   return call.buffer(to.bounds).buffer(to.traits).buffer(to.areOdd).run(kernels.findFields);
+}
+
+/** Copies cells without their escapes, to a text as long as theirs. Gives their size, or -1 if the kernels could not read them. */
+export function unescapeCells(cells: PlainCells, text: Uint8Array, bounds: Uint32Array): number {
+  return overCells(cells, 0, 0).buffer(text).buffer(bounds).run(kernels.unescapeCells);
 }

@@ -126,10 +126,14 @@ export interface OutcomeCounts {
   readonly declined: number;
 }
 
-function overColumn(cells: PlainCells, column: number, quote: number, { validity, declined }: Outcomes): typeof call {
+export function overCells(cells: PlainCells, column: number, quote: number): typeof call {
   call.begin().number(cells.size).buffer(cells.text).number(cells.stride).number(cells.rows).number(column);
   call.flag(column === cells.width - 1);
-  return call.buffer(cells.starts).number(quote).buffer(validity).buffer(declined);
+  return call.buffer(cells.starts).number(quote);
+}
+
+function overColumn(cells: PlainCells, column: number, quote: number, { validity, declined }: Outcomes): typeof call {
+  return overCells(cells, column, quote).buffer(validity).buffer(declined);
 }
 
 /** For a kernel that does not look at a row's quoting. Without a quote, it declines the cells that have one. */
