@@ -1,17 +1,23 @@
 // The fast lane of lib/audit/tables/cell.ts: gives each plain cell its block, and declines the others.
 #pragma once
 
+#include "kernels/cell_digests.h"
 #include "kernels/cell_spellings.h"
 #include "kernels/shortest_decimal.h"
 
 class CellBlocks {
  public:
-  explicit CellBlocks(const CellColumn& column) : column_(column) {
+  // `name` is that of a column of which only the hashes are wanted.
+  CellBlocks(const CellColumn& column, const HashBlock* name) : column_(column) {
     constexpr size_t kRowsThatRepayAnEntry = 4;
     if (column.form == CellForm::Text && column.picks && column.entries * kRowsThatRepayAnEntry <= column.rows) {
-      readDictionary();
+      readDictionary(name);
+      givesHashes_ = name != nullptr;
     }
   }
+
+  // In place of blocks, since a dictionary's entries are hashed only once.
+  bool givesHashes() const { return givesHashes_; }
 
   // Fills a tile from row `first` on. Gives how its numbers are written, if they are text.
   NumberCensus read(size_t first, CellTile& tile) const {
@@ -29,11 +35,11 @@ class CellBlocks {
   static constexpr int64_t kSecondsADay = 86400;
 
   // One more entry stands for all the picks that lie outside.
-  void readDictionary() {
+  void readDictionary(const HashBlock* name) {
     CellTile tile;
     for (size_t at = 0; at <= column_.entries; ++at) {
       tile.setKind(0, at < column_.entries ? text(0, at, tile) : CellKind::Declined);
-      entryBlocks_.push_back(tile.at(0));
+      entryBlocks_.push_back(name ? hashOfCell(tile, 0, *name) : tile.at(0));
       entryKinds_.push_back(tile.kinds[0]);
     }
   }
@@ -181,4 +187,5 @@ class CellBlocks {
   // Of a dictionary that is short beside its rows.
   std::vector<HashBlock> entryBlocks_;
   std::vector<uint8_t> entryKinds_;
+  bool givesHashes_ = false;
 };

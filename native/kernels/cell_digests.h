@@ -3,15 +3,26 @@
 
 #include "kernels/cell_tile.h"
 
-// Replaces the block of each cell that has one with its hash, and adds those to `total`. A sum that is returned or
-// passed by value has its words packed in pairs, which stops Clang from vectorizing its loop.
-__attribute__((noinline)) inline void hashCells(CellTile& tile, HashBlock name, HashBlock& total) {
+// Zeros for a cell without a block.
+SAMEBITS_INLINE HashBlock hashOfCell(const CellTile& tile, size_t row, HashBlock name) {
+  HashBlock cell = tile.at(row);
+  cell += name;
+  return hashOfBlock(cell) & tile.valueMask(row);
+}
+
+// Leaves a tile of hashes, and adds those to `total` and to the sums of the rows from `first` on. A sum that is
+// returned or passed by value has its words packed in pairs, which stops Clang from vectorizing its loop.
+template <bool kIsHashed>
+__attribute__((noinline)) void addHashes(CellTile& tile, HashBlock name, BlockPlanes rowSums, size_t first,
+                                         HashBlock& total) {
   HashBlock sum = {};
+  SAMEBITS_INDEPENDENT_ROWS
   for (size_t row = 0, rows = tile.rows; row < rows; ++row) {
-    HashBlock cell = tile.at(row);
-    cell += name;
-    const HashBlock hash = hashOfBlock(cell) & tile.valueMask(row);
-    tile.set(row, hash);
+    const HashBlock hash = kIsHashed ? tile.at(row) : hashOfCell(tile, row, name);
+    if (!kIsHashed) tile.set(row, hash);
+    HashBlock ofRow = rowSums.at(first + row);
+    ofRow += hash;
+    rowSums.set(first + row, ofRow);
     sum += hash;
   }
   total += sum;

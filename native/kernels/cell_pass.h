@@ -11,7 +11,7 @@ struct CellTargets {
   BlockPlanes blocks = {};
   int64_t* units = nullptr;
   int16_t* scales = nullptr;
-  // The cells are hashed if there are any.
+  // Up to two. The cells are hashed if there are any.
   std::vector<BlockPlanes> rowSums;
   HashBlock name = {};
   // That of row 0 in the table, if the order of the rows is of interest.
@@ -54,7 +54,7 @@ inline void keepNumbers(const CellTile& tile, int64_t* units, int16_t* scales, N
 }
 
 // The tile starts at row `first`.
-inline void takeTile(CellTile& tile, size_t first, const CellTargets& to, CellSums& sums) {
+inline void takeTile(CellTile& tile, bool isHashed, size_t first, const CellTargets& to, CellSums& sums) {
   const size_t numbers = tile.count(CellKind::Number);
   sums.numberCount += numbers;
   sums.nulls += tile.count(CellKind::Null);
@@ -68,13 +68,13 @@ inline void takeTile(CellTile& tile, size_t first, const CellTargets& to, CellSu
     sums.totals.add(tile);
   }
   if (to.rowSums.empty()) return;
-  hashCells(tile, to.name, sums.values);
+  (isHashed ? addHashes<true> : addHashes<false>)(tile, to.name, to.rowSums[0], first, sums.values);
   if (to.position) addWithPositions(tile, *to.position + first, sums.order);
-  for (const BlockPlanes& rowSums : to.rowSums) addToRows(tile, rowSums, first);
+  if (to.rowSums.size() > 1) addToRows(tile, to.rowSums[1], first);
 }
 
 inline CellSums readColumnCells(const CellColumn& column, const CellTargets& to) {
-  const CellBlocks blocks(column);
+  const CellBlocks blocks(column, to.rowSums.empty() || to.blocks.words ? nullptr : &to.name);
   const RowTasks tasks(column.rows, 50);
   std::vector<CellSums> parts(tasks.count());
   tasks.run([&](size_t task, Range range) {
@@ -83,7 +83,7 @@ inline CellSums readColumnCells(const CellColumn& column, const CellTargets& to)
     for (size_t first = range.start; first < range.end; first += CellTile::kRows) {
       tile.rows = std::min(CellTile::kRows, range.end - first);
       sums.numbers.add(blocks.read(first, tile));
-      takeTile(tile, first, to, sums);
+      takeTile(tile, blocks.givesHashes(), first, to, sums);
     }
     parts[task] = std::move(sums);
   });

@@ -26,7 +26,14 @@ class Murmur {
   }
 
  private:
-  SAMEBITS_INLINE static uint32_t rotated(uint32_t x, int bits) { return x << bits | x >> (32 - bits); }
+  SAMEBITS_INLINE static uint32_t rotated(uint32_t x, int bits) {
+#if defined(__clang__)
+    // Given the shifts of a product, Clang folds one into a second product, and no longer sees a rotation.
+    return __builtin_rotateleft32(x, bits);
+#else
+    return x << bits | x >> (32 - bits);
+#endif
+  }
 
   SAMEBITS_INLINE static uint32_t mixed(uint32_t x) {
     x = (x ^ x >> 16) * 0x85ebca6b;

@@ -13,6 +13,14 @@ class ShortestDecimals {
   // value: those out of its range, and where a tie or an end of the interval decides.
   SAMEBITS_INLINE uint64_t read(const uint8_t* doubles, uint32_t* lows, uint32_t* highs, uint32_t* scales) {
     const auto at = [&](size_t i) __attribute__((always_inline)) { return load<P>(doubles + i * sizeof(double)); };
+    if (areAmounts(doubles)) {
+      for (size_t i = 0; i < kRows; i += kLanes) {
+        P units = load<P>(tens_ + i), scale = P{} + kAmountPlaces;
+        dropZeros(2, 1e2, units, scale), dropZeros(1, 1e1, units, scale);
+        write(integersOf(units), scale, lows + i, highs + i, scales + i);
+      }
+      return 0;
+    }
     uint64_t left = 0;
     for (size_t i = 0; i < kRows; i += kLanes) chooseScale(magnitude(at(i)), i);
     for (size_t i = 0; i < kRows; i += kLanes) left |= uint64_t{round(at(i), i)} << i;
@@ -22,9 +30,7 @@ class ShortestDecimals {
       const P tens = load<P>(tens_ + i), digit = load<P>(digits_ + i), factor = digit == 0 ? P{} + 1 : P{} + 10;
       const P high = nearestWhole(tens * 0x1p-32), low = (tens - high * 0x1p32) * factor + digit;
       const Integers units = (integersOf(high * factor) << 32) + integersOf(low);
-      store(lows + i, __builtin_convertvector(units, Words));
-      store(highs + i, __builtin_convertvector(units >> 32, Words));
-      store(scales + i, __builtin_convertvector(integersOf(load<P>(scales_ + i)), Words));
+      write(units, load<P>(scales_ + i), lows + i, highs + i, scales + i);
     }
     return left;
   }
@@ -37,12 +43,36 @@ class ShortestDecimals {
 
   // Adding this rounds a number under 2^51 to an integer, which is then the low bits of the sum.
   static constexpr double kRounder = 0x1.8p52;
+  static constexpr double kAmountPlaces = 3;
   static constexpr double kLeast = 0x1p-20, kLimit = 0x1p52;
   static constexpr uint64_t kExponentBits = uint64_t{0x7ff} << 52;
 
   SAMEBITS_INLINE static P nearestWhole(P x) { return (x + kRounder) - kRounder; }
 
   SAMEBITS_INLINE static Integers integersOf(P x) { return (Integers)(x + kRounder) - bitCast<uint64_t>(kRounder); }
+
+  SAMEBITS_INLINE static void write(Integers units, P scale, uint32_t* lows, uint32_t* highs, uint32_t* scales) {
+    store(lows, __builtin_convertvector(units, Words));
+    store(highs, __builtin_convertvector(units >> 32, Words));
+    store(scales, __builtin_convertvector(integersOf(scale), Words));
+  }
+
+  // Whether all have up to three places and 15 digits. No two such decimals round to one double, so it is the shortest.
+  SAMEBITS_INLINE bool areAmounts(const uint8_t* doubles) {
+    for (size_t i = 0; i < kRows; i += kLanes) {
+      const P x = load<P>(doubles + i * sizeof(double)), units = nearestWhole(x * 1e3);
+      if (signBits((P)((units / 1e3 != x) | (magnitude(x) >= 1e12))) != 0) return false;
+      store(tens_ + i, units);
+    }
+    return true;
+  }
+
+  SAMEBITS_INLINE static void dropZeros(double zeros, double power, P& units, P& scale) {
+    const P shorter = nearestWhole(units * (1 / power));
+    const auto drops = shorter * power == units;
+    units = drops ? shorter : units;
+    scale = drops ? scale - zeros : scale;
+  }
 
   // The scale that brings a unit in the last place to between 1 and 10.
   SAMEBITS_INLINE void chooseScale(P size, size_t i) {

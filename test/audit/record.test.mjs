@@ -123,6 +123,30 @@ onEveryBackend('a record', () => {
     for (const by of [undefined, 'key']) expect((await record(path, { by })).columns[0]).toEqual(text.columns[0]);
   });
 
+  it('takes runs of amounts for the decimals that they print as, up to sizes that leave no room for three places', async () => {
+    const random = seededRandom(9);
+    const amount = (digits) =>
+      Number(
+        `${random.pick(['', '-'])}${random.integer(0, 2 * 10 ** digits)}e-${digits > 13 ? 3 : random.integer(0, 3)}`,
+      );
+    // From 2⁴³ on, several decimals of three places round to one double.
+    const runs = Array.from({ length: 16 }, (_, digits) => Array.from({ length: 128 }, () => amount(digits)));
+    const x = [0.5, -0, ...runs.flat(), ...Array.from({ length: 128 }, (_, at) => 2 ** (43 + (at % 8)) + at / 8)];
+    const text = await record(save(`x\n${x.map((one) => one.toExponential()).join('\n')}\n`), { decimalMark: '.' });
+    expect((await record(saveArrow({ x: arrow.makeVector(Float64Array.from(x)) }))).columns).toEqual(text.columns);
+  });
+
+  it('hashes the texts of a dictionary as it does others', async () => {
+    const random = seededRandom(10);
+    const texts = Array.from({ length: 700 }, () => random.pick([null, '', 'NA', 'north', 'w'.repeat(40)]));
+    const [plain, picked] = [new arrow.Utf8(), new arrow.Dictionary(new arrow.Utf8(), new arrow.Int32())].map((type) =>
+      saveArrow({ x: arrow.vectorFromArray(texts, type) }),
+    );
+    for (const options of [{}, { null: 'NA', by: 'x' }])
+      expect(await record(picked, options)).toEqual(await record(plain, options));
+    expect(await diff(plain, picked, { key: 'x' })).toMatchObject({ same: true });
+  });
+
   it('reads whole columns of short numbers and dates as it reads their text', async () => {
     const random = seededRandom(6);
     const draws = (draw) => Array.from({ length: 2100 }, (_, row) => (random.chance(0.05) ? null : draw(row)));
