@@ -1,6 +1,6 @@
 // From what the user named to the files that it stands for.
 
-import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { nodeModule } from '../host.js';
 import { cannotOpen } from './bytes.js';
@@ -29,33 +29,47 @@ function statsOf(path: string): Stats {
   }
 }
 
-function namesIn(folder: string): string[] {
+/** A pipe has no real path, and gives its whole one. */
+interface Listed {
+  readonly file: string;
+  readonly real: string;
+}
+
+function entriesOf(folder: string): Dirent[] {
   try {
-    return readdirSync(folder);
+    return readdirSync(folder, { withFileTypes: true });
   } catch (error) {
     throw cannotOpen(folder, error);
   }
 }
 
 /** `above` are the real paths of the folders that lead here. */
-function filesIn(folder: string, above: readonly string[] = []): string[] {
-  const real = realpathSync(folder);
+function filesOf(path: string, above: readonly string[] = []): Listed[] {
+  const stats = statsOf(path);
+  if (stats.isDirectory()) return filesIn(path, realpathSync.native(path), above);
+  return [{ file: path, real: stats.isFile() ? realpathSync.native(path) : resolve(path) }];
+}
+
+function filesIn(folder: string, real: string, above: readonly string[]): Listed[] {
   if (above.includes(real)) throw new ReadError(`${folder} links to a folder that holds it.`);
-  const names = namesIn(folder);
-  const logged = LOGGED_TABLES.find(([sign]) => names.some((name) => sign.test(name)));
+  const entries = entriesOf(folder);
+  const logged = LOGGED_TABLES.find(([sign]) => entries.some(({ name }) => sign.test(name)));
   if (logged) {
     throw new ReadError(
       `${folder} belongs to ${logged[1]} table, which keeps files whose rows were deleted or replaced. ` +
         'Name its current files.',
     );
   }
-  return names
-    .filter((name) => !NOT_DATA.test(name))
-    .map((name) => join(folder, name))
-    .flatMap((path) => (statsOf(path).isDirectory() ? filesIn(path, [...above, real]) : path));
+  return entries
+    .filter(({ name }) => !NOT_DATA.test(name))
+    .flatMap((entry) => {
+      const own = { file: join(folder, entry.name), real: join(real, entry.name) };
+      if (entry.isDirectory()) return filesIn(own.file, own.real, [...above, real]);
+      return entry.isFile() ? own : filesOf(own.file, [...above, real]);
+    });
 }
 
-async function filesMatching(pattern: string): Promise<string[]> {
+async function filesMatching(pattern: string): Promise<Listed[]> {
   const { glob } = optional<typeof import('tinyglobby')>('tinyglobby');
   const steps = pattern.split(SEPARATORS);
   const fixed = steps.findIndex((step) => GLOB_SIGNS.test(step));
@@ -66,16 +80,14 @@ async function filesMatching(pattern: string): Promise<string[]> {
   const wantsAll = rest.some((step) => NOT_DATA.test(step));
   const files = matches
     .filter((match) => wantsAll || !match.split('/').some((name) => NOT_DATA.test(name)))
-    .map((match) => join(root, match))
-    .flatMap((path) => (statsOf(path).isDirectory() ? filesIn(path) : path));
-  return [...new Set(files)];
+    .flatMap((match) => filesOf(join(root, match)));
+  return [...new Map(files.map((listed) => [listed.file, listed])).values()];
 }
 
-async function filesAt(path: string): Promise<string[]> {
+async function filesAt(path: string): Promise<Listed[]> {
   const isPattern = GLOB_SIGNS.test(path) && !statSync(path, { throwIfNoEntry: false });
-  if (!isPattern && !statsOf(path).isDirectory()) return [path];
-  const files = isPattern ? await filesMatching(path) : filesIn(path);
-  if (files.length > 0) return files.sort();
+  const files = isPattern ? await filesMatching(path) : filesOf(path);
+  if (files.length > 0) return files.sort((a, b) => (a.file < b.file ? -1 : 1));
   throw new ReadError(isPattern ? `No file matches ${path}.` : `The folder ${path} holds no data files.`);
 }
 
@@ -83,15 +95,13 @@ async function filesAt(path: string): Promise<string[]> {
 export async function listFiles(paths: readonly string[]): Promise<string[]> {
   const files = new Map<string, string>();
   for (const path of paths) {
-    for (const file of await filesAt(path)) {
-      // A pipe has no real path.
-      const whole = statsOf(file).isFile() ? realpathSync.native(file) : resolve(file);
-      const earlier = files.get(whole);
+    for (const { file, real } of await filesAt(path)) {
+      const earlier = files.get(real);
       if (earlier !== undefined) {
         const how = resolve(earlier) === resolve(file) ? 'is named twice' : `is the same file as ${earlier}`;
         throw new ReadError(`${file} ${how}, so its rows would count twice.`);
       }
-      files.set(whole, file);
+      files.set(real, file);
     }
   }
   return [...files.values()];
