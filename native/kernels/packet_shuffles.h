@@ -53,6 +53,24 @@ SAMEBITS_INLINE PacketPair<V> weavePairs(V even, V odd) {
   return splitPairs(even, odd);
 }
 
+// The last `count` lanes of `first`, which are not all of them, and then as many of `second` as fit.
+template <class V>
+SAMEBITS_INLINE V spliceLanes(V first, V second, size_t count) {
+#if defined(__x86_64__)
+  if constexpr (kLengthOf<V> == 8) {
+    return _mm512_permutex2var_pd(first, laneNumbers<__m512i>() + static_cast<long long>(8 - count), second);
+  } else if constexpr (kLengthOf<V> == 4) {
+    const V turned = laneNumbers<BitsOf<V>>() >= static_cast<int64_t>(4 - count) ? first : second;
+    const auto order = laneNumbers<Vector<uint32_t, 8>>() - static_cast<uint32_t>(2 * count);
+    return (V)_mm256_permutevar8x32_ps((__m256)turned, (__m256i)order);
+  }
+#endif
+  if constexpr (kLengthOf<V> == 2) {
+    if (count == 1) return V{first[1], second[0]};
+  }
+  return second;
+}
+
 // Bit i is set where byte i of 64 is not 0.
 template <size_t kBytes = kRegisterBytes>
 SAMEBITS_INLINE Word nonZeroBytes(const uint8_t* bytes) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/gather.h"
+#include "kernels/output.h"
 #include "kernels/packet_shuffles.h"
 #include "kernels/prefetch.h"
 
@@ -49,12 +50,12 @@ struct SweepStep {
 
   SAMEBITS_INLINE V fours() const { return joinPair<2>(pairs.first, pairs.second); }
 
-  // `prefixes` are those of the fours.
-  template <SweepOutput kOutput>
-  SAMEBITS_INLINE void writeOutputs(V prefixes, double* to) const {
+  // `prefixes` are those of the fours. Calls put(node, packet) in order.
+  template <SweepOutput kOutput, class Put>
+  SAMEBITS_INLINE void writeOutputs(V prefixes, Put put) const {
     const auto [ofFront, ofBack] = weavePairs(prefixes, joinPair<0>(prefixes, pairs.first));
-    writeHalf<kOutput, 0>(ofFront, front.first, front.second, to);
-    writeHalf<kOutput, kHalf>(ofBack, back.first, back.second, to);
+    writeHalf<kOutput, 0>(ofFront, front.first, front.second, put);
+    writeHalf<kOutput, kHalf>(ofBack, back.first, back.second, put);
   }
 
  private:
@@ -62,12 +63,12 @@ struct SweepStep {
     return tradeLanes(inRegister(load<V>(nodes)), inRegister(load<V>(nodes + kLanes)));
   }
 
-  template <SweepOutput kOutput, size_t kFirst>
-  SAMEBITS_INLINE void writeHalf(V prefixes, V left, V right, double* to) const {
+  template <SweepOutput kOutput, size_t kFirst, class Put>
+  SAMEBITS_INLINE void writeHalf(V prefixes, V left, V right, Put put) const {
     const auto [first, second] = tradeLanes(output<kOutput, kFirst>(prefixes, left),
                                             output<kOutput, kFirst + 1>(joinNode<kFirst>(prefixes, left), right));
-    store(to + kFirst, first);
-    store(to + kFirst + kLanes, second);
+    put(kFirst, first);
+    put(kFirst + kLanes, second);
   }
 
   template <SweepOutput kOutput, size_t kNode>
@@ -134,44 +135,54 @@ struct SweptTile {
 };
 
 template <ScanOperator kOperator, bool kSegmented>
-void sweepLevelUp(const double* nodes, const Word* heads, size_t count, double* parents) {
+void sweepLevelUp(const double* nodes, const Word* heads, size_t count, double* parents, Lookahead later) {
   for (size_t i = 0; i < count; i += kSweepStep, parents += kSweepStep / 4) {
+    later.prefetch(i, kSweepStep);
     store(parents, SweepStep<kOperator, kSegmented>(nodes, heads, i).fours());
   }
 }
 
 template <ScanOperator kOperator, bool kSegmented, SweepOutput kOutput>
 void sweepLevelDown(const double* nodes, const Word* heads, size_t count, const double* parents, double* to,
-                    Lookahead later) {
-  for (size_t i = 0; i < count; i += kSweepStep, parents += kSweepStep / 4) {
-    later.prefetch(i, kSweepStep);
-    SweepStep<kOperator, kSegmented>(nodes, heads, i)
-        .template writeOutputs<kOutput>(load<SweepPacket>(parents), to + i);
-  }
+                    bool streams, Lookahead later) {
+  const auto sweep = [&](auto put) __attribute__((always_inline)) {
+    for (size_t i = 0; i < count; i += kSweepStep) {
+      later.prefetch(i, kSweepStep);
+      const auto putInStep = [&](size_t node, SweepPacket packet) __attribute__((always_inline)) {
+        put(i + node, packet);
+      };
+      SweepStep<kOperator, kSegmented>(nodes, heads, i)
+          .template writeOutputs<kOutput>(load<SweepPacket>(parents + i / 4), putInStep);
+    }
+  };
+  if (!streams) return sweep([&](size_t node, SweepPacket packet) { store(to + node, packet); });
+  PacketStream results(to);
+  sweep([&](size_t node, SweepPacket packet) __attribute__((always_inline)) { results.put(node, packet); });
+  results.finish(count);
 }
 
 // One operator's loops, with or without heads.
 struct Sweeps {
-  using Down = void (*)(const double*, const Word*, size_t, const double*, double*, Lookahead);
+  using Down = void (*)(const double*, const Word*, size_t, const double*, double*, bool, Lookahead);
 
-  void (*levelUp)(const double*, const Word*, size_t, double*);
+  void (*levelUp)(const double*, const Word*, size_t, double*, Lookahead);
   Down prefixes, exclusive, inclusive;
 
-  void upFromLeaves(SweptTile& tile, double identity) const {
+  void upFromLeaves(SweptTile& tile, double identity, Lookahead later) const {
     const size_t whole = tile.inWholeSteps();
-    levelUp(tile.leaves, tile.heads[0], whole, tile.above(0));
+    levelUp(tile.leaves, tile.heads[0], whole, tile.above(0), later);
     if (whole == tile.count) return;
     std::fill_n(tile.lastStep, kSweepStep, identity);
     std::copy(tile.leaves + whole, tile.leaves + tile.count, tile.lastStep);
     const Word heads = tile.lastHeads();
-    levelUp(tile.lastStep, &heads, kSweepStep, tile.above(0) + whole / 4);
+    levelUp(tile.lastStep, &heads, kSweepStep, tile.above(0) + whole / 4, {});
   }
 
-  void up(SweptTile& tile, double identity) const {
-    upFromLeaves(tile, identity);
+  void up(SweptTile& tile, double identity, Lookahead later) const {
+    upFromLeaves(tile, identity, later);
     for (size_t level = 0; level < kSweepLevels; ++level) {
       const size_t count = tile.nodesAt(level);
-      if (level > 0) levelUp(tile.above(level - 1), tile.heads[level], count, tile.above(level));
+      if (level > 0) levelUp(tile.above(level - 1), tile.heads[level], count, tile.above(level), {});
       const size_t parents = tile.nodesAt(level + 1);
       if (parents % kSweepStep != 0) std::fill_n(tile.above(level) + parents, kSweepStep, 0.0);
       for (size_t w = 0; tile.isSegmented && w < wordsFor(count); ++w) {
@@ -182,16 +193,16 @@ struct Sweeps {
   }
 
   // The top nodes hold their prefixes by now.
-  void down(SweptTile& tile, bool isExclusive, double* to, Lookahead later) const {
+  void down(SweptTile& tile, bool isExclusive, double* to, bool streams, Lookahead later) const {
     for (size_t level = kSweepLevels - 1; level > 0; --level)
       prefixes(tile.above(level - 1), tile.heads[level], tile.nodesAt(level), tile.above(level), tile.above(level - 1),
-               {});
+               /*streams=*/false, {});
     const Down toLeaves = isExclusive ? exclusive : inclusive;
     const size_t whole = tile.inWholeSteps();
-    toLeaves(tile.leaves, tile.heads[0], whole, tile.above(0), to, later);
+    toLeaves(tile.leaves, tile.heads[0], whole, tile.above(0), to, streams, later);
     if (whole == tile.count) return;
     const Word heads = tile.lastHeads();
-    toLeaves(tile.lastStep, &heads, kSweepStep, tile.above(0) + whole / 4, tile.lastStep, {});
+    toLeaves(tile.lastStep, &heads, kSweepStep, tile.above(0) + whole / 4, tile.lastStep, /*streams=*/false, {});
     std::copy_n(tile.lastStep, tile.count - whole, to + whole);
   }
 };

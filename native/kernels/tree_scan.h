@@ -86,16 +86,19 @@ class TreeScanner {
     } else {
       swept.leaves = tile.values;
     }
-    loops_.sweeps[swept.isSegmented].up(swept, identity_);
+    loops_.sweeps[swept.isSegmented].up(swept, identity_, reader_.lookahead(row + kTileLength));
   }
 
   void climb(ScanLadder& ladder, Held& held) const { loops_.climb(ladder, held.row, held.swept); }
 
-  // This thread's next rows are likely to lie `lead` further on.
+  // This thread's next rows lie `lead` further on.
   void down(Held& held, size_t lead) {
     const size_t count = held.swept.count;
-    double* results = scanTarget(scan_.to, held.row, scratch_);
-    loops_.sweeps[held.swept.isSegmented].down(held.swept, scan_.exclusive, results,
+    // Results that need no more work can leave during the sweep.
+    const bool streams = scan_.to.streaming && scan_.to.type == ElementType::Float64 && !held.hasNulls;
+    double* results =
+        streams ? static_cast<double*>(scan_.to.values) + held.row : scanTarget(scan_.to, held.row, scratch_);
+    loops_.sweeps[held.swept.isSegmented].down(held.swept, scan_.exclusive, results, streams,
                                                reader_.lookahead(held.row + lead));
     storeScanned(scan_, results, held.hasNulls ? held.validity : nullptr, held.row, count);
   }
@@ -130,23 +133,29 @@ inline bool treeScan(const Scan& scan, Range range, ScanOperator op, ScanLadder&
   const size_t threads = threadsFor(work);
   if (threads == 1) return treeScanOnOneThread(scan, range, op, ladder);
 
-  constexpr size_t kHeldTiles = 8;
-  constexpr size_t kHeldRows = kHeldTiles * kTileLength;
+  // A turn is a trip between cores, so threads take as few as they can, and as many as each other.
+  constexpr size_t kMostHeldTiles = 20;
+  const auto shareOf = [](size_t count, size_t parts) { return (count + parts - 1) / parts; };
+  const size_t ownTiles = shareOf(range.length(), threads * kTileLength);
+  const size_t heldRows = shareOf(ownTiles, shareOf(ownTiles, kMostHeldTiles)) * kTileLength;
   // Rows are claimed in order, and only by a thread that is running and can no longer throw, so every turn comes.
   alignas(64) std::atomic<size_t> unclaimed{range.start};
   alignas(64) std::atomic<size_t> turn{range.start};
   std::atomic<bool> leftRange{false};
+  const auto claim = [&] { return unclaimed.fetch_add(heldRows, std::memory_order_relaxed); };
   parallelFor(threads, work, [&](size_t) {
     TreeScanner scanner(scan, op);
-    const std::unique_ptr<TreeScanner::Held[]> held(new TreeScanner::Held[kHeldTiles]);
-    for (size_t start; (start = unclaimed.fetch_add(kHeldRows, std::memory_order_relaxed)) < range.end;) {
-      const size_t tiles = std::min(kHeldTiles, (range.end - start + kTileLength - 1) / kTileLength);
+    thread_local const std::unique_ptr<TreeScanner::Held[]> held(new TreeScanner::Held[kMostHeldTiles]);
+    for (size_t start = claim(), next; start < range.end; start = next) {
+      const size_t tiles = shareOf(std::min(heldRows, range.end - start), kTileLength);
       for (size_t t = 0; t < tiles; ++t) scanner.up(start + t * kTileLength, range.end, /*isHeldLong=*/true, held[t]);
       for (unsigned spins = 0; turn.load(std::memory_order_acquire) != start; ++spins)
         spins < 1024 ? relax() : std::this_thread::yield();
       for (size_t t = 0; t < tiles; ++t) scanner.climb(ladder, held[t]);
-      turn.store(start + kHeldRows, std::memory_order_release);
-      for (size_t t = 0; t < tiles; ++t) scanner.down(held[t], threads * kHeldRows);
+      // Claiming in turn keeps the threads' order, so that a repeated call finds its rows in the same caches.
+      next = claim();
+      turn.store(start + heldRows, std::memory_order_release);
+      for (size_t t = 0; t < tiles; ++t) scanner.down(held[t], next - start);
     }
     if (scan.to.streaming) endStreaming();
     if (takeRangeFlags()) leftRange = true;

@@ -3,6 +3,7 @@ import { onEveryBackend } from '../support/backends.mjs';
 import { expectSameBits } from '../support/bits.mjs';
 import { expectError } from '../support/errors.mjs';
 import { atOffset, columnOf } from '../support/kinds.mjs';
+import { range } from '../support/lengths.mjs';
 import { seededRandom } from '../support/random.mjs';
 import { samebits } from '../support/samebits.mjs';
 import { maskOf } from './inputs.mjs';
@@ -41,11 +42,23 @@ onEveryBackend('out', () => {
     }
   });
 
-  it('that is too large for the cache gets the same bits', () => {
+  it('that is too large for the cache gets the same bits, wherever it starts in a line', () => {
     const x = new Float64Array(2 ** 21 + 77).fill(0.1);
-    const out = new Float64Array(x.length + 1).subarray(1);
     const bytesOf = (array) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
-    for (const [, call] of CALLS) expect(bytesOf(call(x, { out })).equals(bytesOf(call(x)))).toBe(true);
+    const heads = new Uint8Array(x.length).fill(1, 5000, 5003);
+    const withNaN = x.slice().fill(Number.NaN, 3000, 3010);
+    const padded = new Float64Array(x.length + 9);
+    const check = (call, offsets) => {
+      const expected = call(x);
+      for (const offset of offsets) {
+        const out = padded.fill(-1).subarray(offset, offset + x.length);
+        expect(bytesOf(call(x, { out })).equals(bytesOf(expected))).toBe(true);
+        expect([padded[offset - 1], padded[offset + x.length]]).toEqual([-1, -1]);
+      }
+    };
+    for (const [name, call] of CALLS) check(call, name === 'scan' ? range(1, 8) : [1]);
+    check((values, options) => scan(values, 'add', { ...options, heads, exclusive: true }), [2]);
+    check((_, options) => scan(withNaN, 'add', { ...options, nan: 'skip' }), [3]);
   });
 
   it('of a scan of 64-bit integers may be the input', () => {
