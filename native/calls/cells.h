@@ -91,6 +91,30 @@ inline double digestRows(Call& call) {
 
 constexpr size_t kPageRows = 1 << 16;
 
+inline RowEntry* rowEntries(Call& call, size_t count) {
+  return reinterpret_cast<RowEntry*>(call.array<uint32_t>(count * (sizeof(RowEntry) / sizeof(uint32_t))));
+}
+
+// Some rows of a batch, and as many entries of a page.
+inline std::pair<RowWords, RowEntry*> entryRun(Call& call) {
+  const size_t length = call.size(kMostHashedRows), start = call.size(length), rows = call.size(length - start);
+  const uint32_t* const keys = call.array<uint32_t>(2 * length);
+  const uint32_t* const hashes = call.array<uint32_t>(2 * length);
+  const size_t entry = call.size(kPageRows);
+  return {{keys + start, hashes + start, length, rows}, rowEntries(call, entry + rows) + entry};
+}
+
+inline double writeEntries(Call& call) {
+  const auto [words, entries] = entryRun(call);
+  writeEntries(words, entries, call.size(kMostHashedRows));
+  return 0;
+}
+
+inline double shareEntries(Call& call) {
+  const auto [words, entries] = entryRun(call);
+  return shareEntries(words, entries);
+}
+
 inline double pairRows(Call& call) {
   const bool hasKeys = call.flag();
   const size_t shiftCount = call.size(kMostHashedRows);
@@ -102,8 +126,7 @@ inline double pairRows(Call& call) {
     side.repeats = call.array<uint8_t>(side.rows);
     for (size_t entry = 0, entries = call.size(side.rows); entry < entries; entry += kPageRows) {
       const size_t size = std::min(kPageRows, entries - entry);
-      uint32_t* const words = call.array<uint32_t>(size * (sizeof(RowEntry) / sizeof(uint32_t)));
-      side.pages.push_back({reinterpret_cast<RowEntry*>(words), size, {}});
+      side.pages.push_back({rowEntries(call, size), size, {}});
     }
   }
   RowPairer(sides, shifts, hasKeys).run();
@@ -111,7 +134,6 @@ inline double pairRows(Call& call) {
 }
 
 constexpr Kernel kCellKernels[] = {
-    {"readColumnCells", readColumnCells},
-    {"digestRows", digestRows},
-    {"pairRows", pairRows},
+    {"readColumnCells", readColumnCells}, {"digestRows", digestRows}, {"writeEntries", writeEntries},
+    {"shareEntries", shareEntries},       {"pairRows", pairRows},
 };

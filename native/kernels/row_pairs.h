@@ -2,13 +2,7 @@
 // buckets by key, so that one bucket's tables fit a core's cache and no two threads meet.
 #pragma once
 
-struct RowEntry {
-  uint32_t key[2];
-  uint32_t hash[2];
-  uint32_t row;
-};
-
-constexpr uint32_t kSharedEntry = 2147483648;
+#include "kernels/row_entries.h"
 
 // See Pairing in lib/kernels/interface/cells.ts.
 struct RowShifts {

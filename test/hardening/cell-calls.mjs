@@ -54,4 +54,12 @@ function pairs(_api, { ids }) {
     kernels.pairRowsKernel(Infinity)(side(3, keys, 2 ** 31), side(7, keys, 0), pairing);
 }
 
-export const cellCalls = [text, numbers, pairs].map((run) => ({ name: `cells (${run.name})`, run }));
+function entries(_api, { ids }) {
+  const length = Math.min(ids.length, 20_000);
+  const words = { length, keys: new Uint32Array(2 * length), hashes: new Uint32Array(2 * length).fill(7) };
+  const run = { row: length >> 1, count: length >> 1, page: new Uint32Array(5 * (3 + (length >> 1))), entry: 3 };
+  kernels.writeEntriesKernel(Infinity)(words, run, 9);
+  kernels.shareEntriesKernel(Infinity)(words, run);
+}
+
+export const cellCalls = [text, numbers, entries, pairs].map((run) => ({ name: `cells (${run.name})`, run }));

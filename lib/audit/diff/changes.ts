@@ -5,7 +5,7 @@ import { RowFate } from '../../kernels/interface/cells.js';
 import type { PickedCells } from '../tables/column-cells.js';
 import { CellTotals } from '../tables/totals.js';
 import { HeldCells } from './held-cells.js';
-import type { Side } from './side.js';
+import type { Side, Stretch } from './side.js';
 import type { Tolerance } from './tolerance.js';
 
 /** More changed cells than this take further rounds of reading. */
@@ -52,28 +52,42 @@ interface Round {
   take(column: number, cells: PickedCells, slots: Int32Array): void;
 }
 
-async function reread({ side, rows: all, totals }: Leftovers, { isFirst, slotOf, take }: Round): Promise<void> {
-  const { fates, tally } = side;
-  let next = 0;
-  for await (const stretch of side.stretches((all.at(-1) ?? -1) + 1)) {
-    const [rows, slots, groups]: number[][] = [[], [], []];
-    for (; next < all.length && all[next] < stretch.end; next++) {
-      const row = all[next];
-      const fate = fates[row];
-      const slot = fate === RowFate.Alone ? NOT_HELD : slotOf(row);
-      if (slot === NOT_HELD && !isFirst) continue;
-      rows.push(row - stretch.first);
-      slots.push(slot);
-      groups.push(Math.min(fate, RowFate.Paired));
-    }
-    if (rows.length === 0) continue;
-    const [picked, slotList] = [Uint32Array.from(rows), Int32Array.from(slots)];
-    const byFate = { ids: describeInput(Uint8Array.from(groups), 'ids'), size: RowFate.Paired + 1 };
-    for (const [at, column] of stretch.columns.entries()) {
-      const cells = tally.columns[at].cells.pick(column, picked);
-      if (isFirst) totals[at].add(cells, byFate);
-      take(at, cells, slotList);
-    }
+/** Takes those of the side's leftover rows that lie in the stretch. */
+function takeRows({ side, totals }: Leftovers, own: Uint32Array, stretch: Stretch, round: Round): void {
+  const [rows, slots, groups] = [new Uint32Array(own.length), new Int32Array(own.length), new Uint8Array(own.length)];
+  let count = 0;
+  for (let at = 0; at < own.length; at++) {
+    const fate = side.fates[own[at]];
+    const slot = fate === RowFate.Alone ? NOT_HELD : round.slotOf(own[at]);
+    if (slot === NOT_HELD && !round.isFirst) continue;
+    rows[count] = own[at] - stretch.first;
+    slots[count] = slot;
+    groups[count++] = Math.min(fate, RowFate.Paired);
+  }
+  if (count === 0) return;
+  const byFate = { ids: describeInput(groups.subarray(0, count), 'ids'), size: RowFate.Paired + 1 };
+  for (const [at, column] of stretch.columns.entries()) {
+    const cells = side.tally.columns[at].cells.pick(column, rows.subarray(0, count));
+    if (round.isFirst) totals[at].add(cells, byFate);
+    round.take(at, cells, slots);
+  }
+}
+
+/** The position of the first of some rising rows, from `start` on, that is not before `end`. */
+function positionOf(end: number, rows: Uint32Array, start: number): number {
+  let at = start;
+  while (at < rows.length && rows[at] < end) at++;
+  return at;
+}
+
+// The loops are in plain functions. V8 takes longer to optimize an async one than they take to run.
+async function reread(leftovers: Leftovers, round: Round): Promise<void> {
+  const { side, rows } = leftovers;
+  let start = 0;
+  for await (const stretch of side.stretches((rows.at(-1) ?? -1) + 1)) {
+    const end = positionOf(stretch.end, rows, start);
+    takeRows(leftovers, rows.subarray(start, end), stretch, round);
+    start = end;
   }
 }
 

@@ -2,7 +2,9 @@
 
 import { discard } from '../../files/stored/codecs.js';
 import { allocate } from '../../kernels/allocate.js';
-import { BLOCK_WORDS, ENTRY_WORDS, PAGE_ROWS, SHARED_ENTRY } from '../../kernels/interface/cells.js';
+import { BLOCK_WORDS, ENTRY_WORDS, PAGE_ROWS, type RowWords } from '../../kernels/interface/cells.js';
+import { isEntryOf } from '../../kernels/js/row-entries.js';
+import { shareEntriesKernel, writeEntriesKernel } from '../../kernels/native/cells.js';
 import { ElementType } from '../../kernels/source.js';
 import type { BatchHashes } from '../tables/tally.js';
 
@@ -11,13 +13,6 @@ const PAGE_WORDS = PAGE_ROWS * ENTRY_WORDS;
 const PAGES_A_SLAB = 32;
 /** How many of A's rows are searched for each of B's that has lost its way. */
 const REACH = 4;
-
-/** Of one batch. Each has a plane for each of its two words. */
-interface Words {
-  readonly length: number;
-  readonly keys: Uint32Array;
-  readonly hashes: Uint32Array;
-}
 
 /**
  * Copies mostly keep their rows in order, and fresh memory is slow to touch. So a row of B that equals the next of A
@@ -33,6 +28,8 @@ export class RowEntries {
   private next = 0;
   private misses = 0;
   private shift: number | undefined;
+  /** How many entries were last shared at once. The next run is likely to be as long. */
+  private lastRun = 0;
 
   /** Those of B are given those of A. */
   constructor(private readonly ofA?: RowEntries) {}
@@ -70,7 +67,7 @@ export class RowEntries {
   }
 
   /** The first of `reach` entries from `start` on that has a row's hash, or -1. */
-  private find(words: Words, row: number, start: number, reach: number): number {
+  private find(words: RowWords, row: number, start: number, reach: number): number {
     const hash = words.hashes[row];
     for (let entry = start, end = Math.min(this.count, start + reach); entry < end; entry++) {
       const page = this.pages[(entry / PAGE_ROWS) | 0];
@@ -81,31 +78,21 @@ export class RowEntries {
   }
 
   /** Marks the entries from `entry` on, for as long as they are those of the rows and in one page, and counts them. */
-  private share(words: Words, start: number, entry: number): number {
-    const page = this.pages[Math.floor(entry / PAGE_ROWS)];
-    const end = Math.min(words.length, start + Math.min(this.count - entry, PAGE_ROWS - (entry % PAGE_ROWS)));
-    let row = start;
-    for (let at = (entry % PAGE_ROWS) * ENTRY_WORDS; row < end && isEntryOf(page, at, words, row); at += ENTRY_WORDS) {
-      page[at + 4] |= SHARED_ENTRY;
-      row++;
-    }
-    return row - start;
+  private share(words: RowWords, row: number, start: number): number {
+    const [page, entry] = [this.pages[Math.floor(start / PAGE_ROWS)], start % PAGE_ROWS];
+    const count = Math.min(words.length - row, this.count - start, PAGE_ROWS - entry);
+    this.lastRun = shareEntriesKernel(this.lastRun)(words, { row, count, page, entry });
+    return this.lastRun;
   }
 
-  private append({ length, keys, hashes }: Words, start: number, end: number, first: number): void {
+  private append(words: RowWords, start: number, end: number, first: number): void {
     for (let row = start; row < end; ) {
-      const used = this.count % PAGE_ROWS;
-      if (used === 0) this.addPage();
-      const page = this.pages[this.pages.length - 1];
-      const stop = Math.min(end, row + PAGE_ROWS - used);
-      this.count += stop - row;
-      for (let at = used * ENTRY_WORDS; row < stop; row++, at += ENTRY_WORDS) {
-        page[at] = keys[row];
-        page[at + 1] = keys[length + row];
-        page[at + 2] = hashes[row];
-        page[at + 3] = hashes[length + row];
-        page[at + 4] = first + row;
-      }
+      const entry = this.count % PAGE_ROWS;
+      if (entry === 0) this.addPage();
+      const [page, count] = [this.pages[this.pages.length - 1], Math.min(end - row, PAGE_ROWS - entry)];
+      writeEntriesKernel(count)(words, { row, count, page, entry }, first + row);
+      this.count += count;
+      row += count;
     }
   }
 
@@ -114,9 +101,4 @@ export class RowEntries {
     if (at === 0) this.slabs.push(allocate(ElementType.Uint32, PAGES_A_SLAB * PAGE_WORDS) as Uint32Array);
     this.pages.push(this.slabs[this.slabs.length - 1].subarray(at * PAGE_WORDS, (at + 1) * PAGE_WORDS));
   }
-}
-
-function isEntryOf(page: Uint32Array, at: number, { length, keys, hashes }: Words, row: number): boolean {
-  const inKey = (page[at] ^ keys[row]) | (page[at + 1] ^ keys[length + row]);
-  return (inKey | (page[at + 2] ^ hashes[row]) | (page[at + 3] ^ hashes[length + row])) === 0;
 }

@@ -3,7 +3,9 @@
 import type { Dataset, Repeatable } from '../../files/dataset.js';
 import { ReadError } from '../../files/read-error.js';
 import { Detail, type FileOptions } from '../../files/table.js';
-import { CellKind, MOST_HASHED_ROWS, type RowSide } from '../../kernels/interface/cells.js';
+import { allocate } from '../../kernels/allocate.js';
+import { CellKind, MOST_HASHED_ROWS, RowFate, type RowSide } from '../../kernels/interface/cells.js';
+import { ElementType } from '../../kernels/source.js';
 import { type Cell, cellText } from '../tables/cell.js';
 import type { StoredColumn } from '../tables/stored-column.js';
 import { Tally, type TallyPlan } from '../tables/tally.js';
@@ -23,8 +25,9 @@ export interface Stretch {
 }
 
 export class Side implements RowSide {
-  fates = new Uint32Array();
-  repeats = new Uint8Array();
+  fates: Uint32Array = new Uint32Array();
+  /** A Buffer, whose `indexOf` is many times quicker than that of a Uint8Array. */
+  repeats = Buffer.alloc(0);
   /** Rows to show, which any later reading fills in. */
   private readonly shown = new Map<number, ShownCell[] | undefined>();
 
@@ -48,8 +51,8 @@ export class Side implements RowSide {
       side.entries.add(tally.add(batch), first);
     }
     tally.end();
-    side.fates = new Uint32Array(tally.rows);
-    side.repeats = new Uint8Array(tally.rows);
+    side.fates = (allocate(ElementType.Uint32, tally.rows) as Uint32Array).fill(RowFate.Same);
+    side.repeats = Buffer.alloc(tally.rows);
     return side;
   }
 

@@ -61,6 +61,21 @@ export const ENTRY_WORDS = 5;
 /** Added to the number in an entry of A that also stands for an equal row of B. */
 export const SHARED_ENTRY = 2 ** 31;
 
+/** Of one batch. Each has a plane for each of its two words. */
+export interface RowWords {
+  readonly length: number;
+  readonly keys: Uint32Array;
+  readonly hashes: Uint32Array;
+}
+
+/** So many rows of a batch from `row` on, and the entries of a page from `entry` on. */
+export interface EntryRun {
+  readonly row: number;
+  readonly count: number;
+  readonly page: Uint32Array;
+  readonly entry: number;
+}
+
 /** One table's rows. `fates` and `repeats` start as zeros. */
 export interface RowSide {
   /** In the order of their rows. Each page but the last has `PAGE_ROWS`. Pairing may shuffle them. */

@@ -1,5 +1,13 @@
-import { BLOCK_WORDS, type BlockPlanes, type CellForm, type Hashing } from '../interface/cells.js';
+import {
+  BLOCK_WORDS,
+  type BlockPlanes,
+  type CellForm,
+  type EntryRun,
+  type Hashing,
+  type RowWords,
+} from '../interface/cells.js';
 import { digestRows } from '../js/cell-digests.js';
+import { shareEntries, writeEntries } from '../js/row-entries.js';
 import { pairRows } from '../js/row-pairs.js';
 import type { ScaledUnits } from '../js/text.js';
 import { call, kernel, kernels } from './call.js';
@@ -56,14 +64,9 @@ export function readColumnCells(
 ): CellCensus {
   call.begin().number(kinds.length).number(form).number(entries).buffer(values);
   if (offsets) call.buffer(offsets);
-  for (const optional of [picks, validity]) {
-    call.flag(optional !== undefined);
-    if (optional) call.buffer(optional);
-  }
+  call.optionalBuffer(picks).optionalBuffer(validity);
   call.number(scale).number(mark).buffer(nulls).flag(nullsComeFirst);
-  call.buffer(kinds).buffer(wordSums);
-  call.flag(blocks !== undefined);
-  if (blocks) call.buffer(blocks);
+  call.buffer(kinds).buffer(wordSums).optionalBuffer(blocks);
   call.flag(exact !== undefined);
   if (exact) call.buffer(exact.units).buffer(exact.scales);
   call.flag(hashing !== undefined);
@@ -79,6 +82,16 @@ export const digestRowsKernel = kernel(digestRows, (rowSums, sum) => {
   const rows = rowSums.length / BLOCK_WORDS;
   call.begin().number(rows).buffer(rowSums).buffer(sum).run(kernels.digestRows);
 });
+
+function callOnRun({ length, keys, hashes }: RowWords, { row, count, page, entry }: EntryRun): typeof call {
+  return call.begin().number(length).number(row).number(count).buffer(keys).buffer(hashes).number(entry).buffer(page);
+}
+
+export const writeEntriesKernel = kernel(writeEntries, (words, run, first) => {
+  callOnRun(words, run).number(first).run(kernels.writeEntries);
+});
+
+export const shareEntriesKernel = kernel(shareEntries, (words, run) => callOnRun(words, run).run(kernels.shareEntries));
 
 export const pairRowsKernel = kernel(pairRows, (a, b, { hasKeys, shifts }) => {
   const shiftCount = shifts.length / 2;
