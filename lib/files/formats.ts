@@ -77,7 +77,7 @@ export async function openTable(
     case 'json-lines':
       return (await import('./json/json-table.js')).openJsonLines(bytes, options, names);
     case 'text':
-      return (await import('./text/text-table.js')).openText(bytes, options, names);
+      return (await import('./text/text-table.js')).openText(bytes, options, names, sibling);
     default:
       return undefined;
   }

@@ -9,6 +9,7 @@ import type { ColumnReader, ColumnSetting } from './column-reader.js';
 import type { Habits } from './decimal-mark.js';
 import { NumberReader } from './number-reader.js';
 import type { CellGrid } from './rows.js';
+import { Sample } from './sample.js';
 import { firstValues, seemsOfValues } from './seems.js';
 import { StringReader } from './string-reader.js';
 import { TimeReader } from './time-reader.js';
@@ -73,7 +74,7 @@ export function cellReader(name: string, request: ColumnRequest, options: TextOp
       options,
       memory: new BatchMemory('kept'),
       habits: PROGRAM_HABITS,
-      sample: firstValues(cells.length, (row) => cells.cell(row, 0), options),
+      sample: new Sample(firstValues(cells.length, (row) => cells.cell(row, 0), options)),
     });
     return reader.read(cells);
   };

@@ -8,6 +8,7 @@ import type { BatchMemory } from './batch-memory.js';
 import type { Habits } from './decimal-mark.js';
 import { encodingAdvice } from './decode.js';
 import type { CellGrid } from './rows.js';
+import type { Sample } from './sample.js';
 import { USUAL_NULLS } from './spelling.js';
 import type { TotalRows } from './total-rows.js';
 
@@ -28,7 +29,7 @@ export interface ColumnSetting {
   /** The numbers are read only for `totals` to see, so a cell that is none counts as 0. */
   readonly onlyWatches?: boolean;
   /** The column's first values, trimmed. */
-  readonly sample: readonly string[];
+  readonly sample: Sample<string>;
 }
 
 export function cellError(

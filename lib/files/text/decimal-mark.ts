@@ -3,6 +3,7 @@
 import { describe } from '../../errors.js';
 import type { NumberCensus, ThousandsCensus } from '../../kernels/native/text.js';
 import type { DecimalMark } from '../table.js';
+import type { Sample } from './sample.js';
 import { type Spelling, spellingOf } from './spelling.js';
 
 const MARK_NAMES = { '.': 'a decimal point', ',': 'a decimal comma' };
@@ -50,7 +51,7 @@ export class MarkEvidence {
   constructor(
     given: DecimalMark | undefined,
     private readonly habits: Habits,
-    sample: readonly string[],
+    sample: Pick<Sample<string>, 'find'>,
   ) {
     this.isGiven = given !== undefined;
     this.mark = given;

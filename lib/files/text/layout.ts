@@ -7,6 +7,7 @@ import { utf8Text } from './decode.js';
 import { checkNotes, findHeader, fits, holdsName, isHeaderLike, usedWidth } from './header.js';
 import { type Cursor, type Dialect, NO_DELIMITER, newlineOf, RecordParser, type TextRecord } from './records.js';
 import { badQuote, LONGEST_ROW, noteOf } from './row-rules.js';
+import { Sample } from './sample.js';
 import type { TextWindow } from './window.js';
 
 /** In order of preference: a character that is rare inside cells is the likelier delimiter. */
@@ -15,6 +16,7 @@ const SAMPLE_ROWS = 200;
 /** The sample lies in this many bytes, or in more if they hold too few lines. */
 const HEAD_BYTES = 1 << 16;
 const HEAD_LINES = 20;
+const FEW = { bytes: 1 << 11, rows: 6 };
 
 export interface TextLayout {
   readonly dialect: Dialect;
@@ -25,7 +27,7 @@ export interface TextLayout {
   readonly firstRow: Readonly<Cursor>;
   readonly titles: readonly Note[];
   /** The first rows. */
-  readonly sample: readonly TextRecord[];
+  readonly sample: Sample<TextRecord>;
 }
 
 /** One way to read the first lines. */
@@ -80,19 +82,19 @@ function byMerit(a: Attempt, b: Attempt): number {
   return ofB.map((merit, at) => merit - ofA[at]).find((difference) => difference !== 0) ?? 0;
 }
 
-async function readHead(window: TextWindow, lines: number): Promise<{ bytes: Buffer; text: string; isLast: boolean }> {
+async function readHead(window: TextWindow, lines: number): Promise<{ bytes: Buffer; isLast: boolean }> {
   for (let size = HEAD_BYTES; ; size *= 2) {
     await window.fill(size + 1);
     const bytes = window.view(size);
-    const text = utf8Text(bytes, 0, bytes.length);
     const isLast = window.held <= size;
-    if (isLast || size >= LONGEST_ROW || text.split(/\r\n?|\n/, lines + 1).length > lines)
-      return { bytes, text, isLast };
+    if (isLast || size >= LONGEST_ROW || bytes.toString('latin1').split(/\r\n?|\n/, lines + 1).length > lines)
+      return { bytes, isLast };
   }
 }
 
 async function bestAttempt(window: TextWindow, options: TextOptions, names: readonly string[]): Promise<Attempt> {
-  const { bytes, text, isLast } = await readHead(window, HEAD_LINES + (options.headerLine ?? 0));
+  const { bytes, isLast } = await readHead(window, HEAD_LINES + (options.headerLine ?? 0));
+  const text = utf8Text(bytes, 0, bytes.length);
   if (/^[^\r\n]*\0/.test(text)) {
     throw new ReadError(
       'The file starts with NUL bytes, so it is damaged or is not text. ' +
@@ -152,6 +154,33 @@ export async function findLayout(
     firstLine: header,
     firstRow: hasHeader ? { line: nextLine, offset: end, blanks: 0 } : { line, offset: start, blanks: 0 },
     titles: above.map(noteOf),
-    sample: rows.slice(0, Math.max(0, rows.length - (options.skipFooter ?? 0))),
+    sample: new Sample(rows.slice(0, Math.max(0, rows.length - (options.skipFooter ?? 0)))),
   };
+}
+
+/** The same records as `bestAttempt` parses. The first few often settle all that is asked. */
+function* firstRecords(bytes: Buffer, offset: number, dialect: Dialect, isLast: boolean): Generator<TextRecord, void> {
+  const parser = new RecordParser(dialect);
+  const cursor = { line: 1, offset, blanks: 0 };
+  const few = parser.parse(bytes.subarray(0, FEW.bytes), cursor, { most: FEW.rows, isLast: false });
+  yield* few;
+  yield* parser.parse(bytes.subarray(cursor.offset - offset), cursor, { most: SAMPLE_ROWS - few.length, isLast });
+}
+
+/** The layout of a file whose first line is the header of another, and was that one's first line too. */
+export async function layoutLike(
+  other: TextLayout,
+  window: TextWindow,
+  options: TextOptions,
+): Promise<TextLayout | undefined> {
+  const { dialect, names, firstLine } = other;
+  if (firstLine.line > 1 || dialect.newline !== '\n' || options.header === false || options.skipFooter)
+    return undefined;
+  const { bytes, isLast } = await readHead(window, HEAD_LINES);
+  // The window's bytes will not last.
+  const records = firstRecords(Buffer.from(bytes), window.position, dialect, isLast);
+  const header = records.next().value;
+  if (!header || header.line > 1 || header.text !== firstLine.text) return undefined;
+  const firstRow = { line: header.nextLine, offset: header.end, blanks: 0 };
+  return { dialect, names, firstLine: header, firstRow, titles: [], sample: new Sample(records) };
 }

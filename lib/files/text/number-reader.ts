@@ -16,6 +16,7 @@ import {
 import { isInDoubt, MarkEvidence } from './decimal-mark.js';
 import { DecimalRows } from './decimal-rows.js';
 import type { CellGrid } from './rows.js';
+import type { Sample } from './sample.js';
 import { firstValues, seemsOfValues } from './seems.js';
 import { isNullText, nonFiniteOf, spellingOf } from './spelling.js';
 import { RunningSum } from './total-rows.js';
@@ -48,7 +49,7 @@ export class NumberReader implements ColumnReader {
     this.nulls = nullList(options);
     this.currency = firstCurrency(sample);
     if (!request.optional) this.isNumeric = true;
-    else if (sample.length > 0) this.isNumeric = seemsOfValues(sample) === 'number';
+    else if (sample.all().length > 0) this.isNumeric = seemsOfValues(sample.all()) === 'number';
   }
 
   read(cells: CellGrid): BatchColumn {
@@ -188,8 +189,9 @@ export class NumberReader implements ColumnReader {
   }
 }
 
-function firstCurrency(sample: readonly string[]): string | undefined {
-  const first = sample.find((text) => /[^-\d.,]/.test(text) && spellingOf(text)?.currency);
+/** It lets the kernel read the first batch. A zero is often written without it. */
+function firstCurrency(sample: Sample<string>): string | undefined {
+  const first = sample.find((text) => /[^0.,]/.test(text));
   return first && spellingOf(first)?.currency;
 }
 

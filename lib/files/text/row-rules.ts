@@ -5,6 +5,7 @@ import { ReadError } from '../read-error.js';
 import type { Note } from '../table.js';
 import { isYear, usedWidth } from './header.js';
 import type { Dialect, TextRecord } from './records.js';
+import type { Sample } from './sample.js';
 import { isAmount } from './spelling.js';
 
 /** In bytes. */
@@ -51,13 +52,13 @@ export class RowRules {
     private readonly dialect: Dialect,
     private readonly names: readonly string[],
     private readonly headerLine: number,
-    sample: readonly TextRecord[],
+    sample: Sample<TextRecord>,
   ) {
     this.namedWidth = usedWidth(names) || names.length;
-    const first = sample[0]?.cells.length ?? 0;
+    const first = sample.at(0)?.cells.length ?? 0;
     // If every row could have split a number such as 1,234, their empty last cells may not be spare.
     const isSpare = ({ cells }: TextRecord): boolean => !cells.some((_, at) => this.splitsNumber(cells, at));
-    this.width = first >= this.namedWidth && (first <= names.length || sample.some(isSpare)) ? first : names.length;
+    this.width = first >= this.namedWidth && (first <= names.length || sample.find(isSpare)) ? first : names.length;
     this.leastWidth = this.width > names.length ? this.width : this.namedWidth;
     this.mostWidth = Math.max(this.width, names.length);
     const named = names.filter(Boolean).map(folded);

@@ -7,14 +7,19 @@ import { timeOf } from './time-spelling.js';
 
 const DECIDING_VALUES = 100;
 
-/** The first cells that are not null, trimmed. */
-export function firstValues(length: number, cellAt: (row: number) => string, options: TextOptions): string[] {
-  const values: string[] = [];
-  for (let row = 0; row < length && values.length < DECIDING_VALUES; row++) {
-    const text = cellAt(row).trim();
-    if (!isNullText(text, options.null)) values.push(text);
+/** The first cells that are not null, trimmed. `cellAt` gives nothing after the last. */
+export function* valuesAmong(cellAt: (row: number) => string | undefined, options: TextOptions): Iterable<string> {
+  for (let row = 0, count = 0; count < DECIDING_VALUES; row++) {
+    const text = cellAt(row)?.trim();
+    if (text === undefined) return;
+    if (isNullText(text, options.null)) continue;
+    count++;
+    yield text;
   }
-  return values;
+}
+
+export function firstValues(length: number, cellAt: (row: number) => string, options: TextOptions): string[] {
+  return [...valuesAmong((row) => (row < length ? cellAt(row) : undefined), options)];
 }
 
 export function areBooleans(values: readonly string[]): boolean {

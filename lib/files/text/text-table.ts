@@ -9,12 +9,13 @@ import { columnReader, readsNumbers } from './cell-reader.js';
 import type { ColumnReader, ColumnSetting } from './column-reader.js';
 import { type Habits, MarkEvidence, witnessedMark } from './decimal-mark.js';
 import { encodingAdvice } from './decode.js';
-import { findLayout, type TextLayout } from './layout.js';
+import { findLayout, layoutLike, type TextLayout } from './layout.js';
 import type { DelimitedColumn } from './mark-evidence.js';
 import { NO_DELIMITER } from './records.js';
 import { RowStream } from './row-stream.js';
 import type { Rows } from './rows.js';
-import { areBooleans, firstValues, isCode, seemsOfValues } from './seems.js';
+import { Sample } from './sample.js';
+import { areBooleans, isCode, seemsOfValues, valuesAmong } from './seems.js';
 import { spellingOf } from './spelling.js';
 import { TOTAL_LABELS, TotalRows } from './total-rows.js';
 import { TextWindow } from './window.js';
@@ -87,13 +88,13 @@ class TextTable implements Table {
   private readonly habits: Habits;
   /** The columns that were watched to the end, which a later read need not watch again. */
   private readonly freeOfTotals = new Set<number>();
-  private readonly samples: string[][] = [];
+  private readonly samples: Sample<string>[] = [];
 
   constructor(
     private readonly bytes: Bytes,
     /** The one that found the layout serves the first read. */
     private unusedWindow: TextWindow | undefined,
-    private readonly layout: TextLayout,
+    readonly layout: TextLayout,
     private readonly options: TextOptions,
   ) {
     const { names, dialect, titles } = layout;
@@ -106,7 +107,8 @@ class TextTable implements Table {
       hasDecimalCommas: once(() => names.some((_, index) => this.hasDecimalCommas(index))),
     };
     this.columns = distinctNames(names.map((name) => name.toWellFormed())).map(
-      (name, index) => new SampledColumn(name, dialect.delimiter, () => this.sampleOf(index), this.habits, options),
+      (name, index) =>
+        new SampledColumn(name, dialect.delimiter, () => this.sampleOf(index).all(), this.habits, options),
     );
   }
 
@@ -147,20 +149,27 @@ class TextTable implements Table {
     this.notes = [...layout.titles, ...stream.footer];
   }
 
-  private sampleOf(index: number): string[] {
+  private sampleOf(index: number): Sample<string> {
     const { sample } = this.layout;
-    this.samples[index] ??= firstValues(sample.length, (row) => sample[row].cells[index] ?? '', this.options);
+    const cellAt = (row: number): string | undefined => sample.at(row) && (sample.at(row)?.cells[index] ?? '');
+    this.samples[index] ??= new Sample(valuesAmong(cellAt, this.options));
     return this.samples[index];
   }
 
   private hasDecimalCommas(index: number): boolean {
-    const spellings = this.sampleOf(index).map(spellingOf);
+    const spellings = this.sampleOf(index).all().map(spellingOf);
     return spellings.every(Boolean) && spellings.some((spelling) => spelling && witnessedMark(spelling) === ',');
   }
 }
 
 /** Opens CSV, TSV and the like. `names` are columns that the header is expected to hold. */
-export async function openText(bytes: Bytes, options: TextOptions, names: readonly string[]): Promise<Table> {
+export async function openText(
+  bytes: Bytes,
+  options: TextOptions,
+  names: readonly string[],
+  sibling?: Table,
+): Promise<Table> {
   const window = await TextWindow.open(bytes, options.encoding);
-  return new TextTable(bytes, window, await findLayout(window, options, names), options);
+  const shared = sibling instanceof TextTable ? await layoutLike(sibling.layout, window, options) : undefined;
+  return new TextTable(bytes, window, shared ?? (await findLayout(window, options, names)), options);
 }

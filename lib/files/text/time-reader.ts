@@ -31,7 +31,7 @@ export class TimeReader implements ColumnReader {
   private readonly form: { readonly places: number; readonly nulls: Uint8Array };
 
   constructor(private readonly setting: ColumnSetting) {
-    this.unit = unitOf(setting.sample);
+    this.unit = unitOf(setting.sample.all());
     this.form = { places: PLACES[this.unit], nulls: nullList(setting.options) };
   }
 
