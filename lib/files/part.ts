@@ -99,7 +99,9 @@ export class Part {
     if (!table.joined || table.columns !== first.table.columns) return false;
     const rows = table.chunks?.reduce((total, length) => total + length, 0) ?? Infinity;
     const isAsStored = ({ index, as }: PartColumn): boolean =>
-      index < table.columns.length && !(table.columns[index].kind === 'text' && isParsed(as));
+      index < table.columns.length &&
+      !!table.canJoin?.(index) &&
+      !(table.columns[index].kind === 'text' && isParsed(as));
     return rows <= MOST_JOINED_ROWS && columns.every(isAsStored);
   }
 

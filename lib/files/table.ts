@@ -153,6 +153,8 @@ export interface Table {
   readonly advice?: string;
   /** The rows of some tables that have these very `columns`, as one. It has no notes. */
   joined?(tables: readonly this[]): Table;
+  /** Whether a column would give the same values in such a table. */
+  canJoin?(index: number): boolean;
   /** Reads from the first row, and again while `Bytes.canReplay`. A batch is never taken back. */
   batches(request: ReadRequest): AsyncIterable<TableBatch>;
 }

@@ -83,3 +83,13 @@ it('short files with pages in the same places keep their own values', async () =
   expect(joined.cells).toEqual(alone.cells);
   expect(joined.cells[0].split(',')[dense.length + 5]).toBe('0.125');
 });
+
+it('short files with INT96 times each keep their own unit', async () => {
+  const far = fixture('writers/late-int96.parquet');
+  const [firstNanoseconds, firstDay, secondDay] = [0x14, 0x1c, 0x56];
+  const fine = Buffer.from(far);
+  fine[firstNanoseconds] = 1;
+  fine.copy(fine, secondDay, firstDay, firstDay + 4);
+  const { cells } = await read(folderWith([far, fine]), ['end'], true);
+  expect(cells).toEqual(['1577836800000000,253402214400000000,1577836800000000001,1577836800000000000']);
+});

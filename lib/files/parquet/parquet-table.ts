@@ -8,6 +8,7 @@ import type { BatchColumn, ReadRequest, Table, TableBatch, TableColumn } from '.
 import { ColumnReader } from './column-reader.js';
 import { type Footer, type RowGroup, readFooter } from './footer.js';
 import type { Schema } from './schema.js';
+import { Physical } from './thrift.js';
 
 const USUAL_PAGE_BYTES = 1 << 20;
 const MOST_BYTES_AHEAD = 1 << 24;
@@ -68,6 +69,11 @@ class ParquetTable implements Table {
       groups: tables.flatMap(({ groups }) => groups),
       metadata: tables.flatMap(({ metadata }) => metadata),
     });
+  }
+
+  /** Each file settles the unit of its own INT96 times. */
+  canJoin(index: number): boolean {
+    return this.schema.stored[index].field.leaves.every(({ physical }) => physical !== Physical.Int96);
   }
 
   async *batches(request: ReadRequest): AsyncIterable<TableBatch> {
