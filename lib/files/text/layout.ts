@@ -167,20 +167,28 @@ function* firstRecords(bytes: Buffer, offset: number, dialect: Dialect, isLast: 
   yield* parser.parse(bytes.subarray(cursor.offset - offset), cursor, { most: SAMPLE_ROWS - few.length, isLast });
 }
 
-/** The layout of a file whose first line is the header of another, and was that one's first line too. */
+/**
+ * The layout of a file whose first line is the header of another, and was that one's first line too. Gives nothing if
+ * `findLayout` could read the file in another way.
+ */
 export async function layoutLike(
   other: TextLayout,
   window: TextWindow,
   options: TextOptions,
 ): Promise<TextLayout | undefined> {
   const { dialect, names, firstLine } = other;
-  if (firstLine.line > 1 || dialect.newline !== '\n' || options.header === false || options.skipFooter)
-    return undefined;
+  const hasOtherSample = options.header === false || options.headerLine !== undefined || options.skipFooter;
+  // A line of one cell may be a title here, above a table with any delimiter.
+  if (hasOtherSample || firstLine.line > 1 || names.length === 1) return undefined;
   const { bytes, isLast } = await readHead(window, HEAD_LINES);
+  if (newlineOf(bytes.toString('latin1')) !== dialect.newline) return undefined;
   // The window's bytes will not last.
   const records = firstRecords(Buffer.from(bytes), window.position, dialect, isLast);
   const header = records.next().value;
   if (!header || header.line > 1 || header.text !== firstLine.text) return undefined;
+  const sample = new Sample(records);
+  // A line that stands apart may be a title too.
+  if (sample.at(0)?.blanksBefore) return undefined;
   const firstRow = { line: header.nextLine, offset: header.end, blanks: 0 };
-  return { dialect, names, firstLine: header, firstRow, titles: [], sample: new Sample(records) };
+  return { dialect, names, firstLine: header, firstRow, titles: [], sample };
 }

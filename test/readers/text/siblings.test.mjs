@@ -12,6 +12,7 @@ const amountsAfter = async (first, later, options) => {
 describe('a later file with the same header', () => {
   it.each([
     ['a byte-order mark and CRLF', `\ufeff${HEADER}\r\nk;2\r\n`, [2]],
+    ['CR below a header with CRLF', `${HEADER}\r\nk;2\rk;3\rk;4\rk;5\r`, [2, 3, 4, 5]],
     ['no rows', HEADER, []],
     ['a title', `Sales\n\n${HEADER}\nk;2\nk;5\n`, [2, 5]],
     ['a blank line above it', `\n${HEADER}\nk;2\n`, [2]],
@@ -28,6 +29,20 @@ describe('a later file with the same header', () => {
 
   it('may have other line ends than CR', async () => {
     expect(await amountsAfter(`${HEADER}\rk;1\r`, `${HEADER}\r\nk;2\r\n`)).toEqual([1, 2]);
+  });
+
+  it.each([
+    ['one column', 'sales\n1\n', 'sales\nkey;amount\nk;2\nk;5\n'],
+    ['two columns', 'shop;north\nk;1\n', 'shop;north\n\nkey;amount\nk;2\nk;5\n'],
+  ])('is refused if the line is a title there, with %s', async (_title, first, later) => {
+    const folder = folderOf({ 'a.csv': first, 'b.csv': later });
+    await expect(columnsOf(folder)).rejects.toThrow(/b\.csv.*columns differ/);
+  });
+
+  it('has as long a sample below a header line that is named', async () => {
+    const later = `${HEADER}\nk;1.250\n${'k;\n'.repeat(198)}k;2,5`;
+    const amounts = await amountsAfter(`${HEADER}\nk;1\n`, later, { headerLine: 1 });
+    expect(amounts).toEqual([1, 1250, ...Array(198).fill(null), 2.5]);
   });
 
   it('keeps its footer out of the sample', async () => {
