@@ -63,6 +63,11 @@ function wordOf({ cells }: KeptRow, other: KeptRow): string | undefined {
   return cells.find((cell, at) => TOTAL_WORD.test(cell) && cell !== other.cells[at]);
 }
 
+/** A label that may be a name tells only beside the sum of enough rows. */
+function labelOf({ cells }: KeptRow, rows: number): string | undefined {
+  return rows >= TELLING_TERMS ? cells.find(isLabel) : undefined;
+}
+
 function keep(rows: Rows, row: number): KeptRow {
   const line = rows.lineOf(row);
   return { cells: rows.cellsOf(row).map((cell) => cell.trim()), line, footer: rows.footerFrom(line) };
@@ -117,8 +122,7 @@ export class TotalRows {
       if (addsUp(values[row], sum.value, sum.rows)) {
         if (!words.has(row)) {
           const kept = keep(rows, row);
-          const name = sum.rows >= TELLING_TERMS ? kept.cells.find(isLabel) : undefined;
-          words.set(row, wordOf(kept, this.ends.first) ?? name);
+          words.set(row, wordOf(kept, this.ends.first) ?? labelOf(kept, sum.rows));
         }
         if (words.get(row) !== undefined) refuse(row, words.get(row));
       }
@@ -136,7 +140,7 @@ export class TotalRows {
     if (!this.ends) return;
     const { first, last } = this.ends;
     this.outline ??= {
-      topWord: wordOf(first, last),
+      topWord: wordOf(first, last) ?? labelOf(first, sum.rows - 1),
       lastStandsAlone: last.cells[0] === '' || (last.cells.length > 1 && last.cells.filter(Boolean).length === 1),
     };
     const [above, termsAbove] = [sum.value - sum.last, sum.terms - 1];

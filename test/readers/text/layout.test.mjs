@@ -262,5 +262,10 @@ describe.each([3, 3000])('after %i rows', (count) => {
     ])('still refuses %s', async (_title, total) => {
       await expectRefusal(sumOf(`${brands}${total}\n${rows('a,Esso,1.5')}`, { namesIn }), `Line ${2 * count + 2}:`);
     });
+
+    it('still refuses that name in a first row that adds up, though the last row has it too', async () => {
+      const text = `shop,brand,value\na,Total,${3 * count}\n${rows('a,Shell,1.5')}${rows('a,Total,1.5')}`;
+      await expectRefusal(sumOf(text, { namesIn }), 'Line 2:');
+    });
   });
 });
