@@ -142,7 +142,7 @@ onEveryBackend('a record', () => {
     const [plain, picked] = [new arrow.Utf8(), new arrow.Dictionary(new arrow.Utf8(), new arrow.Int32())].map((type) =>
       saveArrow({ x: arrow.vectorFromArray(texts, type) }),
     );
-    for (const options of [{}, { null: 'NA', by: 'x' }])
+    for (const options of [{}, { null: ['NA'], by: 'x' }])
       expect(await record(picked, options)).toEqual(await record(plain, options));
     expect(await diff(plain, picked, { key: 'x' })).toMatchObject({ same: true });
   });
