@@ -1,12 +1,19 @@
 // Array results: the `out` option, overlap with the inputs, and nulls.
 
 import { typeError } from '../errors.js';
-import { ARRAY_CLASSES, allocate } from '../kernels/allocate.js';
+import { allocate } from '../kernels/allocate.js';
 import { storedSourcesOf } from '../kernels/program.js';
 import { bytesFor } from '../kernels/rows/bitmap.js';
 import { countPresent } from '../kernels/sliced/chains.js';
 import { evaluateInto } from '../kernels/sliced/evaluate.js';
-import { checkHolds, ElementType, type FloatArray, type NumberArray, type Source } from '../kernels/source.js';
+import {
+  ARRAY_CLASSES,
+  checkHolds,
+  ElementType,
+  type FloatArray,
+  type NumberArray,
+  type Source,
+} from '../kernels/source.js';
 import { andThen, chain, done, type Steps, sliceLength } from '../kernels/steps.js';
 import { attachedLength, elementTypeOf } from './arrays.js';
 import { Column } from './column.js';

@@ -3,30 +3,8 @@
 import { unzeroedBuffer } from '../host.js';
 import { runsNatively } from './backend.js';
 import { call, kernels } from './native/call.js';
-import { ElementType, type NumberArray } from './source.js';
+import { ARRAY_CLASSES, ElementType, type NumberArray } from './source.js';
 import { pacing } from './steps.js';
-
-interface ArrayClass {
-  new (length: number): NumberArray;
-  new (buffer: ArrayBuffer, byteOffset?: number, length?: number): NumberArray;
-  readonly BYTES_PER_ELEMENT: number;
-  readonly name: string;
-}
-
-/** By ElementType. Bits are stored one to a byte. */
-export const ARRAY_CLASSES: readonly ArrayClass[] = [
-  Float64Array,
-  Float32Array,
-  Int8Array,
-  Uint8Array,
-  Int16Array,
-  Uint16Array,
-  Int32Array,
-  Uint32Array,
-  BigInt64Array,
-  BigUint64Array,
-  Uint8Array,
-];
 
 // Zeroing less than this takes no longer than avoiding it.
 const FEWEST_UNZEROED_BYTES = 8192;

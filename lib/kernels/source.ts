@@ -16,6 +16,28 @@ export const enum ElementType {
   Bit,
 }
 
+interface ArrayClass {
+  new (length: number): NumberArray;
+  new (buffer: ArrayBuffer, byteOffset?: number, length?: number): NumberArray;
+  readonly BYTES_PER_ELEMENT: number;
+  readonly name: string;
+}
+
+/** By ElementType. Bits are stored one to a byte. */
+export const ARRAY_CLASSES: readonly ArrayClass[] = [
+  Float64Array,
+  Float32Array,
+  Int8Array,
+  Uint8Array,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  BigInt64Array,
+  BigUint64Array,
+  Uint8Array,
+];
+
 export const enum Operator {
   Load,
   /** The sum of its operands, each times its factor, from left to right. */

@@ -1,10 +1,9 @@
 // Sums and means that start from the exact total of integers or decimals, which no order changes.
 
 import { roundDecimal } from '../float.js';
-import { ARRAY_CLASSES } from '../kernels/allocate.js';
 import { LineStep } from '../kernels/interface/axis.js';
 import { countPresent, integerSum } from '../kernels/sliced/chains.js';
-import { type ElementType, isBigInteger, type Source } from '../kernels/source.js';
+import { ARRAY_CLASSES, type ElementType, isBigInteger, type Source } from '../kernels/source.js';
 import { andThen, done } from '../kernels/steps.js';
 import { quotient } from './arithmetic.js';
 import { type BatchRecipe, unlessHuge } from './batch.js';

@@ -2,12 +2,13 @@ import { expect, it } from 'vitest';
 import { expectSameBits } from '../support/bits.mjs';
 import { sameBitsEverywhere } from '../support/checks.mjs';
 import { expectError } from '../support/errors.mjs';
-import { arrow, columnOf, everyKind } from '../support/kinds.mjs';
+import { arrow, bitmap, columnOf, everyKind } from '../support/kinds.mjs';
 import { seededRandom } from '../support/random.mjs';
 import { load, samebits } from '../support/samebits.mjs';
 
 const { argMax, argMin, decimals, expr, groupBy, matrix, sum } = samebits;
 const promises = load('samebits/promises');
+const { booleanColumn, decimalColumn, joinColumns, numberColumn } = load('./dist/input/typed-column.js');
 const { ordersOf } = load('./dist/orders/table.js');
 
 const REDUCTIONS = ['sum', 'mean', 'product', 'squaredNorm', 'norm', 'variance', 'std', 'min', 'max', 'count'];
@@ -156,4 +157,29 @@ sameBitsEverywhere('where makes a vector of a block, even if it drops no row', f
   const where = new Uint8Array(packed.length).fill(1);
   for (const order of ['eigen-avx2', 'numpy'])
     yield [order, () => sum(block, { order, where }), sum(packed, { order })];
+});
+
+it('integers kept from more chunks than a call takes stay exact', () => {
+  const random = seededRandom(14);
+  const length = 65_537;
+  const where = Uint8Array.from({ length }, () => random.chance(0.02));
+  const validity = bitmap(random.present(length, 0.1));
+  const [short, long] = [Int16Array, BigInt64Array].map((Type) => random.integers(length, Type));
+  const bits = random.integers(length, Uint8Array);
+  const kinds = {
+    Int16: (start, end, presence) => numberColumn(short.subarray(start, end), presence),
+    Int64: (start, end, presence) => numberColumn(long.subarray(start, end), presence),
+    decimals: (start, end, presence) => decimalColumn(long.subarray(start, end), { scale: 2, ...presence }),
+    booleans: (start, end, presence) => booleanColumn(bits, end - start, presence),
+  };
+  for (const [kind, columnOfRows] of Object.entries(kinds)) {
+    const chunk = (start, end) => columnOfRows(start, end, { validity, validityOffset: start });
+    const chunked = joinColumns(Array.from({ length }, (_, row) => chunk(row, row + 1)));
+    for (const name of ['sum', 'max'])
+      expectSameBits(
+        samebits[name](chunked, { where }),
+        samebits[name](chunk(0, length), { where }),
+        `${name} of ${kind}`,
+      );
+  }
 });

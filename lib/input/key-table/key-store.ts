@@ -1,6 +1,5 @@
 // Distinct keys in a hash table that lasts from batch to batch, each as eight bytes or as text, and never as an object.
 
-import { ARRAY_CLASSES } from '../../kernels/allocate.js';
 import { times } from '../../kernels/formula.js';
 import type { IdArray, KeyTable, TextChunk } from '../../kernels/interface/keys.js';
 import { hashNumbersKernel, hashTextKernel } from '../../kernels/native/groups.js';
@@ -8,7 +7,7 @@ import { bytesFor, clearBit } from '../../kernels/rows/bitmap.js';
 import { ElementCost, overElements } from '../../kernels/sliced/elements.js';
 import { LastingHashing } from '../../kernels/sliced/keys.js';
 import { reordered } from '../../kernels/sliced/renumber.js';
-import { densePiece, ElementType, isInteger, type Source, storedSource } from '../../kernels/source.js';
+import { ARRAY_CLASSES, densePiece, ElementType, isInteger, type Source, storedSource } from '../../kernels/source.js';
 import type { Steps } from '../../kernels/steps.js';
 import { textParts } from '../text-keys.js';
 import { encodedChunk } from './key-text.js';

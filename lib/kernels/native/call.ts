@@ -6,7 +6,7 @@ import { type Addon, addon, type NativeKernel } from '../addon.js';
 import { runsNatively, USUAL_CROSSOVER } from '../backend.js';
 import { programOf } from '../program.js';
 import { bytesFor } from '../rows/bitmap.js';
-import { gather, isDenseDoubles, refuseNesting } from '../rows/gather.js';
+import { gather, isDenseDoubles, keptIntegers, refuseNesting } from '../rows/gather.js';
 import { isPlainNumbers } from '../rows/numbers.js';
 import { keptRow } from '../rows/ranks.js';
 import {
@@ -14,6 +14,7 @@ import {
   checkPiece,
   densePiece,
   ElementType,
+  isInteger,
   isStaged,
   type KeptRows,
   type Piece,
@@ -235,7 +236,7 @@ class Call {
     if (piece.validity !== undefined) this.buffer(piece.validity);
   }
 
-  /** Decodes rows that native code cannot read. */
+  /** Copies rows that native code cannot read, or that were kept from more pieces than a call has room for. */
   private stage(x: Source, start: number, end: number): Piece {
     const index = this.stageCount++;
     let stage: Stage | undefined = this.stages[index];
@@ -244,9 +245,15 @@ class Call {
       stage = { values: new Float64Array(length), validity: new Uint8Array(bytesFor(length)) };
       if (index < MOST_KEPT_STAGES && length === SHORTEST_SLICE) this.stages[index] = stage;
     }
-    const piece = densePiece(x.pieces[0].name, stage.values, ElementType.Float64, end - start);
+    const { name, kept } = x.pieces[0];
+    const piece = densePiece(name, stage.values, ElementType.Float64, end - start);
     piece.start = start;
     if (gather(x, start, end - start, stage.values, stage.validity)) piece.validity = stage.validity;
+    // Kernels read the bits of integers, so these cannot pass as doubles.
+    if (kept !== undefined && isInteger(kept.whole)) {
+      piece.values = keptIntegers(kept, start, stage.values.subarray(0, end - start));
+      piece.type = kept.whole.type === ElementType.Bit ? ElementType.Uint8 : kept.whole.type;
+    }
     return piece;
   }
 }

@@ -2,12 +2,15 @@
 
 import { unusableError } from '../../errors.js';
 import {
+  ARRAY_CLASSES,
   type BigIntArray,
   checkPiece,
   type Decoder,
   ElementType,
   elementIndex,
+  isBigInteger,
   type KeptRows,
+  type NumberArray,
   type Piece,
   pieceIndexAt,
   type Source,
@@ -177,6 +180,22 @@ export function gather(column: Source, row: number, count: number, to: Float64Ar
     census.nulls += decodedNulls;
   }
   return masked || decodedNulls > 0;
+}
+
+/** Kept integers from `first` on in their own type, given the doubles that `gather` has made of them. */
+export function keptIntegers({ whole, selection }: KeptRows, first: number, doubles: Float64Array): NumberArray {
+  const integers = new ARRAY_CLASSES[whole.type](doubles.length);
+  if (!isBigInteger(whole)) {
+    (integers as Int32Array).set(doubles);
+    return integers;
+  }
+  // The doubles of these are rounded.
+  for (let i = 0; i < integers.length; i++) {
+    const row = keptRow(selection, first + i);
+    const piece = whole.pieces[pieceIndexAt(whole.pieces, row)];
+    integers[i] = (piece.values as BigIntArray)[elementIndex(piece, row - piece.start)];
+  }
+  return integers;
 }
 
 /** Rows as doubles: values[offset + i], present if bit i of `validity` is set or there is no bitmap. */

@@ -2,12 +2,12 @@
 
 import { rangeError } from '../../errors.js';
 import { roundRatio } from '../../float.js';
-import { ARRAY_CLASSES, allocate } from '../../kernels/allocate.js';
+import { allocate } from '../../kernels/allocate.js';
 import { limbsOf } from '../../kernels/exact/moment-terms.js';
 import { Fold, type Grouping } from '../../kernels/interface/groups.js';
 import { ElementCost, forEachIndex } from '../../kernels/sliced/elements.js';
 import { countGroups, foldGroups } from '../../kernels/sliced/groups.js';
-import { type BigIntArray, ElementType, isBigInteger, type Source } from '../../kernels/source.js';
+import { ARRAY_CLASSES, type BigIntArray, ElementType, isBigInteger, type Source } from '../../kernels/source.js';
 import type { Steps } from '../../kernels/steps.js';
 import type { IntegerMean } from '../../recipes/integers.js';
 import { statisticOfGroups } from '../../recipes/statistics.js';
