@@ -183,3 +183,16 @@ it('integers kept from more chunks than a call takes stay exact', () => {
       );
   }
 });
+
+it('chunks before and after the kept rows do not count towards the limit of a call', () => {
+  const [length, words] = [40_000, 8];
+  const units = seededRandom(15).integers(length * words, Uint32Array);
+  const rows = (start, end) => decimalColumn(units.subarray(start * words, end * words), { words, scale: 2 });
+  const chunked = joinColumns(Array.from({ length }, (_, row) => rows(row, row + 1)));
+  const where = new Uint8Array(length).fill(1, 20_000, 20_400);
+  const copy = rows(20_000, 20_400);
+  expectSameBits(
+    samebits.dot(chunked, chunked, { order: 'exact', where }),
+    samebits.dot(copy, copy, { order: 'exact' }),
+  );
+});

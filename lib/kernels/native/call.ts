@@ -196,8 +196,10 @@ class Call {
   }
 
   private keptColumn({ whole, selection }: KeptRows, start: number, end: number): void {
-    const from = start === 0 ? 0 : keptRow(selection, start);
-    const to = end === selection.count ? whole.length : keptRow(selection, end - 1) + 1;
+    // The search for an end is spared, unless it can leave pieces out of the call.
+    const isOnePiece = whole.pieces.length === 1;
+    const from = isOnePiece && start === 0 ? 0 : keptRow(selection, start);
+    const to = isOnePiece && end === selection.count ? whole.length : keptRow(selection, end - 1) + 1;
     this.number(PieceForm.Kept).pair(from, to).storedColumn(whole, from, to);
     this.buffer(selection.bitmap).buffer(selection.ranks);
   }
