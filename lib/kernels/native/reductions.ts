@@ -11,6 +11,8 @@ import { compensated, running } from '../js/running.js';
 import { deviations, tiled } from '../js/tiled.js';
 import { call, kernel, kernels } from './call.js';
 
+const PAIRWISE_CROSSOVERS = { doubles: 288, numbers: Infinity, others: 96 };
+
 function overTerms({ term, x, y, center, panelLength }: Terms, start: number, end: number): typeof call {
   call.over(x, start, end).number(term).number(center).number(panelLength);
   return term === Term.Product ? call.source(y, start, end) : call;
@@ -29,7 +31,7 @@ function overLanes(terms: Terms, start: number, end: number, shape: LaneShape): 
 export const pairwiseKernel = kernel(
   pairwise,
   (x, start, end, single) => call.over(x, start, end).flag(single).run(kernels.pairwise),
-  { doubles: 288, numbers: Infinity, others: 96 },
+  PAIRWISE_CROSSOVERS,
 );
 
 /** Adds the sum of each chunk to a total. */
@@ -45,7 +47,7 @@ export const pairwiseChunksKernel = kernel(
     for (let c = first; c < last; c++) call.number(chunks[c]);
     return call.run(kernels.pairwiseChunks);
   },
-  { doubles: 288, numbers: Infinity, others: 96 },
+  PAIRWISE_CROSSOVERS,
 );
 
 export const numpyKernel = kernel(
