@@ -9,7 +9,7 @@ import { ElementType } from '../../kernels/source.js';
 import type { BatchHashes } from '../tables/tally.js';
 
 const PAGE_WORDS = PAGE_ROWS * ENTRY_WORDS;
-/** Enough for the system to give huge pages of memory, which take fewer faults. */
+/** Enough for the system to give huge pages, which take fewer faults. The first has one page, for short tables. */
 const PAGES_A_SLAB = 32;
 /** How many of A's rows are searched for each of B's that has lost its way. */
 const REACH = 4;
@@ -24,6 +24,8 @@ export class RowEntries {
   /** See `Pairing`. */
   readonly shifts: number[] = [];
   private readonly slabs: Uint32Array[] = [];
+  /** The rest of the last slab. */
+  private unused: Uint32Array = new Uint32Array();
   /** The row of A after the last that was shared, and how many rows have had entries of their own since. */
   private next = 0;
   private misses = 0;
@@ -63,6 +65,7 @@ export class RowEntries {
   /** Once the rows are paired. */
   free(): void {
     this.pages.length = 0;
+    this.unused = new Uint32Array();
     for (const slab of this.slabs.splice(0)) discard(new Uint8Array(slab.buffer));
   }
 
@@ -97,8 +100,12 @@ export class RowEntries {
   }
 
   private addPage(): void {
-    const at = this.pages.length % PAGES_A_SLAB;
-    if (at === 0) this.slabs.push(allocate(ElementType.Uint32, PAGES_A_SLAB * PAGE_WORDS) as Uint32Array);
-    this.pages.push(this.slabs[this.slabs.length - 1].subarray(at * PAGE_WORDS, (at + 1) * PAGE_WORDS));
+    if (this.unused.length === 0) {
+      const pages = this.pages.length === 0 ? 1 : PAGES_A_SLAB;
+      this.unused = allocate(ElementType.Uint32, pages * PAGE_WORDS) as Uint32Array;
+      this.slabs.push(this.unused);
+    }
+    this.pages.push(this.unused.subarray(0, PAGE_WORDS));
+    this.unused = this.unused.subarray(PAGE_WORDS);
   }
 }
