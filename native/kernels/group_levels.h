@@ -128,7 +128,7 @@ class Levels {
 
     // From the sum of what `split` gave for so many terms.
     SAMEBITS_INLINE uint64_t totalOf(Bits sum, size_t level, uint64_t terms) const {
-      return sumOfLanes(sum) - ((Bits)origins[level])[0] * terms;
+      return foldLanes(sum, [](auto a, auto b) { return a + b; }) - ((Bits)origins[level])[0] * terms;
     }
 
     // A term that fits changes only the low bits of the upper origins, and leaves nothing over but the sign of a zero.
@@ -140,15 +140,6 @@ class Levels {
     P origins[kLevels];
     Bits changed = {}, leftOver = {};
   };
-
-  template <class V>
-  SAMEBITS_INLINE static uint64_t sumOfLanes(V v) {
-    if constexpr (kLengthOf<V> == 1) {
-      return v[0];
-    } else {
-      return sumOfLanes(halfOf<0>(v) + halfOf<1>(v));
-    }
-  }
 
   template <size_t kPairs>
   bool convertAs(const double* a, const double* b, LevelPairs* to) const {

@@ -92,6 +92,17 @@ SAMEBITS_INLINE auto halfOf(V v) {
   return pickLanes<kIndex * kLengthOf<V> / 2>(v, std::make_index_sequence<kLengthOf<V> / 2>());
 }
 
+template <class V, class Combine>
+SAMEBITS_INLINE ElementOf<V> foldLanes(V v, Combine combine) {
+  if constexpr (kLengthOf<V> == 1) {
+    return v[0];
+  } else if constexpr (kLengthOf<V> == 2) {
+    return combine(v[0], v[1]);
+  } else {
+    return foldLanes(combine(halfOf<0>(v), halfOf<1>(v)), combine);
+  }
+}
+
 template <class V>
 SAMEBITS_INLINE V magnitude(V v) {
   return (V)(bitsOf(v) & ~bitsOf(splat<V>(-0.0)));

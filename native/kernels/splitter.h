@@ -7,17 +7,6 @@
 #include "kernels/exponent_bins.h"
 #include "kernels/tree.h"
 
-template <class V, class Combine>
-SAMEBITS_INLINE ElementOf<V> foldLanes(V v, Combine combine) {
-  if constexpr (kLengthOf<V> == 1) {
-    return v[0];
-  } else if constexpr (kLengthOf<V> == 2) {
-    return combine(v[0], v[1]);
-  } else {
-    return foldLanes(combine(halfOf<0>(v), halfOf<1>(v)), combine);
-  }
-}
-
 // The least and greatest exponent field of some doubles.
 class ExponentRange {
  public:
