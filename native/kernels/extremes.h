@@ -101,11 +101,12 @@ size_t findExtreme(const Source& source, Range range, T value) {
     const Tile<T> tile = reader.read<T>(row, count);
     for (size_t first = 0; first < count; first += kWordBits) {
       const size_t length = std::min(kWordBits, count - first);
+      const Word present = tile.validity ? tile.validity[first / kWordBits] : ~Word{0};
+      if (present == 0) continue;
       Word equal = 0;
       isNaN ? bitsWhere(tile.values + first, length, &equal, [](P v) { return v != v; })
             : bitsWhere(tile.values + first, length, &equal, [value](P v) { return v == value; });
-      if (tile.validity) equal &= tile.validity[first / kWordBits];
-      for (; equal; equal &= equal - 1) {
+      for (equal &= present; equal; equal &= equal - 1) {
         const size_t i = first + __builtin_ctzll(equal);
         if (!outranks<kGreatest>(value, tile.values[i])) return row + i;
       }
