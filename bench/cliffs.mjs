@@ -29,8 +29,8 @@ const { filters, sizes = ['150k'], list } = parseCommandLine(USAGE);
 const alternatives = filters.map((filter) => filter.toLowerCase().split(','));
 const hasWords = (text) => alternatives.every((choices) => choices.some((word) => text.split(' ').includes(word)));
 
-// The others need data of their own.
-const operations = OPERATIONS.filter(({ inputs, values }) => inputs === undefined && values === undefined);
+// The others need data of their own, and `count` has no usual time, since it does not read dense doubles.
+const operations = OPERATIONS.filter(({ name, inputs, values }) => !inputs && !values && name !== 'count');
 const chosenFor = (shape) =>
   operations.filter(({ name, isDefault, order }) =>
     filters.length > 0 ? hasWords(`${name} ${shape}`.toLowerCase()) : isDefault || order === 'exact',
