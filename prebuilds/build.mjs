@@ -12,6 +12,8 @@ import { PLATFORMS } from './platforms.mjs';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const canCache = spawnSync('ccache', ['--version']).status === 0;
 const TO_STANDARD_ERROR = [0, 2, 2];
+// With AVX-512, Clang reads strided rows by gather instructions, which take several times as long as plain loads.
+const TUNING = { x64: '-mcpu=baseline+prefer_no_gather+prefer_no_scatter', arm64: '' };
 
 function fail(message) {
   console.error(message);
@@ -45,7 +47,7 @@ function build(name) {
       ...process.env,
       CXX: `${canCache ? 'ccache' : ''} ${compiler} -target ${target}`,
       CCACHE_COMPILERCHECK: 'zig version',
-      CXXFLAGS: `-g0 -DNOMINMAX ${process.env.CXXFLAGS ?? ''}`,
+      CXXFLAGS: `-g0 -DNOMINMAX ${TUNING[arch]} ${process.env.CXXFLAGS ?? ''}`,
       LDFLAGS: `-s ${linkerFlags(PLATFORMS[name], copy)}`,
       npm_config_loglevel: 'warn',
     };
