@@ -44,6 +44,16 @@ inline size_t listLines(Span text, size_t most, uint32_t* starts) {
 
 inline bool precedes(Span a, Span b) { return std::lexicographical_compare(a.start, a.end, b.start, b.end); }
 
+// It sorts copies, since std::sort runs out of bounds if another thread rewrites what it compares.
+inline std::vector<uint32_t> sortedPositions(const std::vector<Span>& names) {
+  std::vector<std::pair<std::vector<uint8_t>, uint32_t>> copies;
+  for (const Span name : names) copies.emplace_back(std::vector<uint8_t>(name.start, name.end), copies.size());
+  std::sort(copies.begin(), copies.end());
+  std::vector<uint32_t> positions;
+  for (const auto& copy : copies) positions.push_back(copy.second);
+  return positions;
+}
+
 // Each method that takes `at` gives the end of what it read, or null if the line is odd.
 class JsonWalk {
  public:
@@ -291,9 +301,7 @@ class JsonWalk {
 // Gives the number of odd lines.
 inline size_t findFields(const JsonJob& job) {
   constexpr size_t kCostOfByte = 8;
-  std::vector<uint32_t> sorted(job.names.size());
-  for (size_t name = 0; name < sorted.size(); ++name) sorted[name] = name;
-  std::sort(sorted.begin(), sorted.end(), [&](uint32_t a, uint32_t b) { return precedes(job.names[a], job.names[b]); });
+  const std::vector<uint32_t> sorted = sortedPositions(job.names);
   const size_t work = job.text.size() * kCostOfByte, tasks = std::min(tasksFor(work), 4 * threadsFor(work));
   std::vector<std::vector<uint8_t>> traits(tasks);
   parallelFor(tasks, work, [&](size_t task) {
